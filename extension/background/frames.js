@@ -1,0 +1,80 @@
+// Passes the host's requests to content scripts, and their reports back.
+
+import { CONTENT_FILES } from "../shared/files.js";
+import { PieError } from "../shared/peer.js";
+import { answer } from "./host.js";
+import { navigationCount } from "./navigation.js";
+import { liveTab } from "./tabs.js";
+
+/** @typedef {{tab: number, frame: number, document: string, origin: string}} Sender */
+/** @type {Map<string, (params: any, sender: Sender) => unknown>} */
+const reports = new Map();
+
+/**
+ * Accepts one kind of message from content scripts. A page may control them, so a report must never
+ * start a task or answer a card.
+ * @param {string} name @param {(params: any, sender: Sender) => unknown} handler
+ */
+export function onReport(name, handler) {
+  reports.set(name, handler);
+}
+
+chrome.runtime.onMessage.addListener((message, { tab, frameId, origin }, respond) => {
+  const handler = reports.get(message.report);
+  if (!handler || tab?.id === undefined) return false;
+  const sender = { tab: tab.id, frame: frameId ?? 0, document: message.document, origin: origin ?? "null" };
+  Promise.resolve(handler(message.params, sender)).then(respond);
+  return true;
+});
+
+// The worker's timers are not throttled, as a background tab's are.
+onReport("sleep", (ms) => new Promise((resolve) => setTimeout(resolve, ms)));
+
+/** @param {number} tabId @param {number} frameId */
+async function inject(tabId, frameId) {
+  try {
+    const target = { tabId, frameIds: [frameId] };
+    await chrome.scripting.executeScript({ target, files: CONTENT_FILES, injectImmediately: true });
+  } catch (error) {
+    const { url = "" } = await liveTab(tabId);
+    if (/error page/i.test(`${error}`)) throw new PieError(`${url} did not load. Navigate to try again.`, "no_page");
+    if (/removed|No frame/i.test(`${error}`)) throw gone();
+    if (frameId) throw new PieError("Chrome does not let Pie into that frame.", "restricted");
+    if (url === "about:blank" || !url) throw new PieError("The tab is empty. Navigate to a page first.", "no_page");
+    throw new PieError(`Chrome does not let extensions read ${url}. Go to an ordinary web page.`, "restricted");
+  }
+}
+
+/** @param {"gone" | "replaced"} code "replaced" promises that the request did not run. */
+function gone(code = "gone") {
+  return new PieError("The page was replaced while Pie was using it. Take a snapshot to see it now.", code);
+}
+
+/** @param {Wire.CallPage} request */
+async function deliver(request) {
+  const send = () => chrome.tabs.sendMessage(request.tab, request, { frameId: request.frame });
+  try {
+    return await send();
+  } catch (error) {
+    // Anything else means that it may have run, so it must not be sent again.
+    const unheard = /Receiving end does not exist/.test(`${error}`);
+    if (!unheard || request.document) {
+      await liveTab(request.tab);
+      throw gone(unheard ? "replaced" : "gone");
+    }
+  }
+  await inject(request.tab, request.frame);
+  return send().catch(() => Promise.reject(gone()));
+}
+
+answer("CallPage", async (request) => {
+  const navigations = navigationCount(request.tab);
+  const reply = await deliver(request);
+  if (reply.error) throw new PieError(reply.error.message, reply.error.code);
+  return { ...reply, navigations };
+});
+
+answer("ListFrames", async ({ tab }) => {
+  const frames = (await chrome.webNavigation.getAllFrames({ tabId: tab })) ?? [];
+  return frames.map(({ frameId, parentFrameId, url }) => ({ id: frameId, parent: parentFrameId, url }));
+});

@@ -1,0 +1,90 @@
+// The native port, and what to tell the user when it fails.
+
+import { Peer } from "../shared/peer.js";
+import { HOST_NAME, PROTOCOL } from "../shared/version.js";
+
+// A host that lasted this long is restarted without asking. One that did not would only crash again.
+const HEALTHY_MS = 3000;
+
+/** @type {chrome.runtime.Port | null} */
+let port = null;
+const peer = new Peer((message) => port?.postMessage(message));
+
+export const link = {
+  /** @type {HostStatus} */
+  status: { state: "connecting" },
+  /** @type {Set<(status: HostStatus) => void>} */
+  watchers: new Set(),
+  /** @type {(panel: number, body: object) => void} */
+  toPanel: () => {},
+  /** @param {number} panel @param {object} body */
+  fromPanel: (panel, body) => port?.postMessage({ panel, body }),
+};
+
+/**
+ * @template {keyof Wire.BrowserRequests} M
+ * @param {M} method
+ * @param {(params: Wire.BrowserRequests[M]["params"]) => Answer<Wire.BrowserRequests[M]["result"]>} handler
+ */
+export function answer(method, handler) {
+  peer.answer(method, handler);
+}
+
+/** @template {keyof Wire.BrowserEvents} M @param {M} method @param {Wire.BrowserEvents[M]} params */
+export function emit(method, params) {
+  peer.emit(method, params);
+}
+
+export function connect() {
+  if (port) return;
+  const started = Date.now();
+  let chunks = "";
+  setStatus({ state: "connecting" });
+  port = chrome.runtime.connectNative(HOST_NAME);
+  port.onMessage.addListener((part) => {
+    if ("chunk" in part) chunks += part.chunk;
+    if ("chunk" in part && !part.last) return;
+    const message = "chunk" in part ? JSON.parse(chunks) : part;
+    chunks = "";
+    if ("panel" in message) link.toPanel(message.panel, message.body);
+    else peer.receive(message);
+  });
+  port.onDisconnect.addListener(() => {
+    const cause = chrome.runtime.lastError?.message ?? "The host exited.";
+    const wasReady = link.status.state === "ready";
+    port = null;
+    if (wasReady || link.status.state === "connecting") setStatus(explain(cause));
+    if (wasReady && Date.now() - started > HEALTHY_MS) connect();
+  });
+}
+
+/** @param {string} cause @returns {HostStatus} */
+function explain(cause) {
+  if (/not found/i.test(cause)) return { state: "missing", cause, command: "pie install" };
+  if (/forbidden/i.test(cause)) return { state: "forbidden", cause, command: "pie install" };
+  return { state: "crashed", cause, command: "pie doctor" };
+}
+
+/** @param {HostStatus} status */
+function setStatus(status) {
+  link.status = status;
+  for (const watch of link.watchers) watch(status);
+}
+
+peer.listen("HostHello", (/** @type {Wire.HostHello} */ hello) => {
+  const { version } = chrome.runtime.getManifest();
+  if (hello.protocol !== PROTOCOL || hello.version !== version) {
+    const cause = `The extension is version ${version} and the host is ${hello.version}.`;
+    setStatus({ state: "mismatch", cause, command: "pie install" });
+    port?.disconnect();
+    port = null;
+    return;
+  }
+  emit("BrowserHello", { protocol: PROTOCOL, version, language: chrome.i18n.getUILanguage() });
+  setStatus({ state: "ready" });
+});
+peer.listen("HostFailed", (/** @type {Wire.HostFailed} */ failure) => setStatus({ state: "failed", ...failure }));
+
+// Listening is what makes Chrome start the worker with the browser.
+chrome.runtime.onStartup.addListener(connect);
+connect();

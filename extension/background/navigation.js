@@ -1,0 +1,120 @@
+// Follows each tab's navigations, so that an action returns when the one it started has ended.
+
+import { answer } from "./host.js";
+import { shimReady } from "./shim.js";
+import { liveTab } from "./tabs.js";
+
+const LOAD_LIMIT_MS = 30_000;
+// A page can announce a navigation that never begins, as when its own script cancels it.
+const START_LIMIT_MS = 1000;
+
+/** @typedef {{loading: Map<number, string>, begun: number, error: string | null, document?: string, wake: Set<() => void>}} Progress */
+/** @type {Map<number, Progress>} */
+const tabs = new Map();
+
+/** @param {number} tab */
+function progressOf(tab) {
+  const progress = tabs.get(tab) ?? { loading: new Map(), begun: 0, error: null, wake: new Set() };
+  tabs.set(tab, progress);
+  return progress;
+}
+
+/** @typedef {{tabId: number, frameId: number, url: string, error?: string, documentId?: string, documentLifecycle?: string}} Navigation */
+/** @param {(progress: Progress, event: Navigation) => void} update */
+const on = (update) => (/** @type {Navigation} */ event) => {
+  if (event.documentLifecycle === "prerender") return;
+  const progress = progressOf(event.tabId);
+  update(progress, event);
+  for (const wake of progress.wake) wake();
+};
+
+const { webNavigation } = chrome;
+webNavigation.onBeforeNavigate.addListener(
+  on((progress, { frameId, url }) => {
+    if (frameId === 0) progress.loading.clear();
+    progress.loading.set(frameId, url);
+    progress.begun++;
+    if (frameId === 0) progress.error = null;
+  }),
+);
+// From here on the content script can be injected, and it waits for the rest.
+const arrive = on((progress, { frameId }) => void progress.loading.delete(frameId));
+webNavigation.onCommitted.addListener(arrive);
+const stay = on((progress, { frameId, url }) => {
+  progress.begun++;
+  if (progress.loading.get(frameId) === url) progress.loading.delete(frameId);
+});
+webNavigation.onReferenceFragmentUpdated.addListener(stay);
+webNavigation.onHistoryStateUpdated.addListener(stay);
+webNavigation.onErrorOccurred.addListener(
+  on((progress, { frameId, url, error }) => {
+    // A download, an empty reply or a newer navigation aborts this one, and the page stays.
+    const aborted = error === "net::ERR_ABORTED";
+    if (!aborted && frameId === 0) progress.error = error ?? null;
+    if (!aborted || progress.loading.get(frameId) === url) progress.loading.delete(frameId);
+    // After a redirect the addresses differ, so ask whether anything is still on its way.
+    else if (frameId === 0) recheck(progress);
+  }),
+);
+chrome.tabs.onRemoved.addListener((tab) => {
+  const progress = tabs.get(tab);
+  tabs.delete(tab);
+  for (const wake of progress?.wake ?? []) wake();
+});
+
+/** @param {Progress} progress */
+async function recheck(progress) {
+  const [tab] = [...tabs].find(([, other]) => other === progress) ?? [];
+  const begun = progress.begun;
+  const live = tab === undefined ? null : await liveTab(tab).catch(() => null);
+  if (live?.pendingUrl || progress.begun !== begun) return;
+  progress.loading.delete(0);
+  for (const wake of progress.wake) wake();
+}
+
+/** Resolves to false if the limit comes first. @param {number} tab @param {() => boolean} done @param {number} limit */
+function until(tab, done, limit) {
+  const progress = progressOf(tab);
+  return new Promise((resolve) => {
+    const finish = (/** @type {boolean} */ inTime) => {
+      clearTimeout(timer);
+      progress.wake.delete(check);
+      resolve(inTime);
+    };
+    const check = () => (done() || !tabs.has(tab)) && finish(true);
+    const timer = setTimeout(finish, limit, false);
+    progress.wake.add(check);
+    check();
+  });
+}
+
+/** How many navigations the tab has begun. Note it before acting, for `arrival`. @param {number} tab */
+export function navigationCount(tab) {
+  return progressOf(tab).begun;
+}
+
+/**
+ * Waits for a navigation after the one counted as `since` to begin and commit.
+ * @param {number} tab @param {number} frame @param {number} since @returns {Promise<Wire.Loaded>}
+ */
+export async function arrival(tab, frame, since) {
+  const progress = progressOf(tab);
+  await until(tab, () => progress.begun > since, START_LIMIT_MS);
+  const inTime = await until(tab, () => !progress.loading.has(0) && !progress.loading.has(frame), LOAD_LIMIT_MS);
+  return { error: progress.error, timed_out: !inTime };
+}
+
+answer("LoadUrl", async ({ tab, url }) => {
+  await Promise.all([shimReady(), liveTab(tab)]);
+  const progress = progressOf(tab);
+  await chrome.tabs.update(tab, { url });
+  // A new tab's blank page may still be reporting, so the tab itself says when the address has landed.
+  const deadline = Date.now() + LOAD_LIMIT_MS;
+  for (let begun = progress.begun; (await liveTab(tab)).pendingUrl && Date.now() < deadline; begun = progress.begun) {
+    const wasLoading = progress.loading.has(0);
+    await until(tab, () => progress.begun > begun || wasLoading !== progress.loading.has(0), START_LIMIT_MS / 4);
+  }
+  return { ...(await arrival(tab, 0, -1)), timed_out: Date.now() >= deadline };
+});
+
+answer("AwaitLoad", ({ tab, frame, since }) => arrival(tab, frame, since));

@@ -1,0 +1,79 @@
+// Injected when a task first touches a frame. The content scripts are classic scripts that share one
+// scope, hidden from the page. This one comes first: it answers the host and talks to the shim.
+
+const DOCUMENT_ID = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+class PageError extends Error {
+  /** @param {string} message @param {string} [code] */
+  constructor(message, code = "failed") {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @type {Map<string, (params: any) => unknown>} */
+const requestHandlers = new Map();
+const numbering = { prefix: "", next: 1 };
+
+/**
+ * @template {keyof Wire.PageRequests} M
+ * @param {M} method
+ * @param {(params: Wire.PageRequests[M]["params"]) => Answer<Wire.PageRequests[M]["result"]>} handler
+ */
+function answer(method, handler) {
+  requestHandlers.set(method, handler);
+}
+
+/** Reaches `onReport` in the worker. @param {string} name @param {unknown} params */
+function report(name, params) {
+  return chrome.runtime.sendMessage({ report: name, params, document: DOCUMENT_ID });
+}
+
+/** A sandboxed frame has no origin of its own, so it counts as the site that it came from. */
+function frameOrigin() {
+  return [self.origin, location.origin, ...location.ancestorOrigins].find((origin) => origin !== "null") ?? "null";
+}
+
+/** @param {Wire.CallPage} request */
+async function reply(request) {
+  try {
+    if (request.document && request.document !== DOCUMENT_ID) {
+      throw new PageError("The page was replaced before Pie could act. Take a snapshot to see it now.", "replaced");
+    }
+    numbering.prefix = request.ref_prefix;
+    numbering.next = Math.max(numbering.next, request.next_ref);
+    const value = (await requestHandlers.get(request.method)?.(request.params)) ?? null;
+    return { value, document: DOCUMENT_ID, origin: frameOrigin(), next_ref: numbering.next };
+  } catch (error) {
+    const code = error instanceof PageError ? error.code : "internal";
+    return { error: { code, message: error instanceof Error ? error.message : String(error) } };
+  }
+}
+
+chrome.runtime.onMessage.addListener((request, _sender, respond) => {
+  reply(request).then(respond);
+  return true;
+});
+
+/** @type {Map<string, (params: any) => void>} */
+const shimListeners = new Map();
+
+/** The page can forge these, so they may add a card but never waive one. @param {string} name @param {(params: any) => void} listener */
+function onShim(name, listener) {
+  shimListeners.set(name, listener);
+}
+
+/** Returns undefined where there is no shim. @param {string} name @param {unknown} [params] @returns {any} */
+function askShim(name, params) {
+  let result;
+  onShim("answer", (value) => {
+    result = value;
+  });
+  dispatchEvent(new CustomEvent("pie:ask", { detail: JSON.stringify([name, params]) }));
+  return result;
+}
+
+addEventListener("pie:tell", (event) => {
+  const [name, params] = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail);
+  shimListeners.get(name)?.(params);
+});

@@ -1,0 +1,82 @@
+// What the guard is told about an element.
+
+/** @param {string} text @returns {Wire.Url | null} */
+function describeUrl(text) {
+  if (!URL.canParse(text, document.baseURI)) return null;
+  const { href, origin, protocol, hostname, username, password } = new URL(text, document.baseURI);
+  return { href, origin, scheme: protocol.slice(0, -1), host: hostname, has_credentials: !!(username || password) };
+}
+
+/** @param {Element} element @returns {HTMLFormElement | null} */
+function formOf(element) {
+  return /** @type {HTMLInputElement} */ (element).form ?? null;
+}
+
+/** A field named "elements" or "action" hides the form's own property. @param {HTMLFormElement} form @returns {Element[]} */
+function controlsOf(form) {
+  return [...Reflect.get(HTMLFormElement.prototype, "elements", form)];
+}
+
+/** @param {Element} element */
+function isSubmitButton(element) {
+  return (
+    /^(button|input)$/.test(element.localName) &&
+    /^(submit|image)$/.test(/** @type {HTMLInputElement} */ (element).type)
+  );
+}
+
+/** @param {Element} element @returns {Wire.FormFacts | null} */
+function formSubmittedBy(element) {
+  const label = nearest(element, (at) => at instanceof HTMLLabelElement);
+  const pressed =
+    nearest(element, isSubmitButton) ?? /** @type {HTMLLabelElement | null} */ (label)?.control ?? element;
+  const byEnter = pressed === element && element instanceof HTMLInputElement && isField(element);
+  const form = (isSubmitButton(pressed) || byEnter) && formOf(pressed);
+  if (!form) return null;
+  const controls = controlsOf(form);
+  const button = byEnter ? controls.find(isSubmitButton) : pressed;
+  const attribute = (/** @type {string} */ name) =>
+    button?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name) ?? "";
+  const fields = controls.filter((control) => isNativeField(control) && isRendered(control));
+  const typed = fields.filter((field) => /^(textbox|searchbox|combobox)$/.test(roleOf(field)));
+  const wording = `${attribute("role")} ${attribute("action")} ${attribute("id")} ${[...typed, button ?? []].flat().map(nameOf)}`;
+  const method = attribute("method").toLowerCase();
+  return {
+    method: method === "post" || method === "dialog" ? method : "get",
+    action: describeUrl(attribute("action") || location.href),
+    is_search:
+      /search|find|filter|搜索|查找|查询|筛选/i.test(wording) ||
+      typed.some((field) => field.matches("[type=search], [name=q]")),
+    has_password: fields.some((field) => sensitivityOf(field) === "password"),
+    fields: fields
+      .filter((field) => roleOf(field) !== "radio" || isChecked(field))
+      .map((field) => ({
+        ref: refFor(field, roleOf(field), nameOf(field)),
+        label: nameOf(field),
+        value: isChecked(field) === null ? heldValue(field) : isChecked(field) ? "checked" : "unchecked",
+      })),
+  };
+}
+
+/** The words of the row, item or section around an element. @param {Element} element */
+function contextOf(element) {
+  const row = nearest(parentOf(element), (at) =>
+    at.matches("tr, li, fieldset, article, section, [role=row], [role=listitem]"),
+  );
+  return row ? squeeze(wordsIn(row)).slice(0, 80) : "";
+}
+
+/** @param {Element} element @returns {Wire.ElementFacts} */
+function factsOf(element) {
+  const [role, name] = [roleOf(element) || "text", nameOf(element)];
+  const href = nearest(element, (at) => at.matches("a[href], area[href]"))?.getAttribute("href");
+  return {
+    ref: refFor(element, role, name),
+    role,
+    name,
+    context: isField(element) && isChecked(element) === null ? "" : contextOf(element),
+    sensitive: sensitivityOf(element),
+    link: href == null ? null : describeUrl(href),
+    submits: formSubmittedBy(element),
+  };
+}

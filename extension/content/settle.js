@@ -1,0 +1,184 @@
+// Waiting for causes, not clocks: an action is over when the work that it started is.
+
+const ACTION_LIMIT_MS = 15_000;
+// A request that a page makes as it loads may be a long poll, so it gets less time than an action's.
+const LOAD_REQUEST_LIMIT_MS = 2000;
+const LOAD_LIMIT_MS = 10_000;
+const LONGEST_ANIMATION_MS = 1000;
+// Frameworks render in a task of their own, and a form is submitted in one.
+const QUIET_TURNS = 3;
+const MAX_BUSY_TURNS = 30;
+const POLL_MS = 250;
+// With no shim there is no knowing what was started, so wait until the page has been still this long.
+const BLIND_STILLNESS_MS = 350;
+
+const waiting = {
+  /** @type {Wire.Dialog[]} */
+  dialogs: [],
+  /** Requests held for a card. Time spent on those does not count towards the limit. */
+  held: 0,
+  /** Elements that changed since the last action began. @type {Set<Node>} */
+  changed: new Set(),
+  /** @type {NavigateEvent | null} */
+  departure: null,
+  wake: () => {},
+};
+
+onShim("progress", () => waiting.wake());
+onShim("dialog", (dialog) => waiting.dialogs.push(dialog));
+navigation.addEventListener("navigate", (event) => {
+  if (!event.destination.sameDocument && event.downloadRequest === null) waiting.departure = event;
+  waiting.wake();
+});
+
+/** A message is the one kind of task that a background tab does not throttle. */
+function nextTurn() {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+}
+
+/** @param {number} ms */
+function sleep(ms) {
+  return document.hidden ? report("sleep", ms) : new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Lets the browser deliver scroll, resize and intersection events, where the tab is shown. */
+function nextFrame() {
+  return document.hidden ? nextTurn() : Promise.race([new Promise(requestAnimationFrame), sleep(100)]).then(nextTurn);
+}
+
+/** @param {number} ms */
+function progressOr(ms) {
+  return new Promise((resolve) => {
+    waiting.wake = () => resolve(null);
+    sleep(ms).then(resolve);
+  });
+}
+
+function isLeaving() {
+  const { departure } = waiting;
+  // A router that intercepts the navigation keeps the document.
+  if (departure && (departure.defaultPrevented || departure.signal.aborted || navigation.transition))
+    waiting.departure = null;
+  return waiting.departure !== null;
+}
+
+/** Short transitions jump to their end, so nothing is read half faded in. Returns whether the page may react. */
+function finishAnimations() {
+  let mayReact = false;
+  for (const animation of document.getAnimations()) {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    if (animation.playState !== "running" || !animation.playbackRate || !(end <= LONGEST_ANIMATION_MS)) continue;
+    animation.finish();
+    mayReact ||= !(animation instanceof CSSTransition && /color|shadow|outline/.test(animation.transitionProperty));
+  }
+  return mayReact;
+}
+
+/** Starts noting changes, and the scripts that the page fetches because of them. */
+function watchPage() {
+  const watch = { lastChange: performance.now(), changes: 0, scripts: new Set() };
+  const observer = new MutationObserver((records) => {
+    watch.changes++;
+    watch.lastChange = performance.now();
+    for (const { target, addedNodes } of records) {
+      for (const node of addedNodes.length ? addedNodes : [target]) {
+        waiting.changed.add(node);
+        if (
+          !(node instanceof HTMLScriptElement) ||
+          !node.src ||
+          !addedNodes.length ||
+          document.readyState !== "complete"
+        )
+          continue;
+        watch.scripts.add(node);
+        const loaded = () => watch.scripts.delete(node) && waiting.wake();
+        for (const type of ["load", "error"]) node.addEventListener(type, loaded);
+      }
+    }
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  return Object.assign(watch, { stop: () => observer.disconnect() });
+}
+
+/**
+ * Returns the work that was still going at the limit.
+ * @param {ReturnType<typeof watchPage>} watch @param {number} limit @param {number} requestLimit @returns {Promise<string[]>}
+ */
+async function settle(watch, limit, requestLimit) {
+  let deadline = performance.now() + limit;
+  for (let quiet = 0, busy = 0, frames = 0; ; ) {
+    const changes = watch.changes;
+    await nextTurn();
+    if (isLeaving() && !waiting.held) return [];
+    /** @type {{label: string, age: number, dueIn?: number}[] | undefined} */
+    const reported = askShim("pending");
+    const work = reported?.filter(({ age }) => age < requestLimit) ?? [];
+    for (const script of watch.scripts) work.push({ label: `the script ${script.src}`, age: 0 });
+    const stillFor = performance.now() - watch.lastChange;
+    if (!reported && stillFor < BLIND_STILLNESS_MS && deadline - performance.now() > limit - LOAD_REQUEST_LIMIT_MS) {
+      work.push({ label: "rendering", age: 0, dueIn: BLIND_STILLNESS_MS - stillFor });
+    }
+    if (waiting.held) deadline = performance.now() + limit;
+    const labels = () => [...new Set((reported ?? work).map(({ label }) => label))];
+    if (performance.now() > deadline) return labels();
+    if (work.length || waiting.held) {
+      quiet = 0;
+      const soonest = Math.min(POLL_MS, ...work.map(({ dueIn }) => dueIn ?? POLL_MS));
+      if (!document.hidden) await progressOr(reported ? POLL_MS : soonest);
+      else if (soonest > 0) await progressOr(soonest);
+      else askShim("hurry");
+    } else if (watch.changes !== changes && ++busy < MAX_BUSY_TURNS) quiet = 0;
+    else if (++quiet >= QUIET_TURNS) {
+      if (!finishAnimations() || ++frames > QUIET_TURNS) return labels();
+      await nextFrame();
+    }
+  }
+}
+
+/**
+ * Runs `act` as one of Pie's actions, and waits for what it starts.
+ * @param {Omit<Wire.Perform, "moves">} details
+ * @param {(pause: () => Promise<unknown>) => Promise<() => string[]>} act It gets a function that waits in
+ *   mid-action, and returns one that reads the result back once the page is still.
+ * @returns {Promise<Wire.Settled>}
+ */
+async function asAction(details, act) {
+  Object.assign(waiting, { dialogs: [], changed: new Set(), departure: null });
+  const watch = watchPage();
+  const pause = () => settle(watch, ACTION_LIMIT_MS, Infinity);
+  askShim("begin", details);
+  try {
+    const readBack = await act(pause);
+    const pending = await pause();
+    const leaving = isLeaving();
+    return { notes: leaving ? [] : readBack(), dialogs: waiting.dialogs, leaving, pending };
+  } finally {
+    askShim("end");
+    watch.stop();
+  }
+}
+
+answer("SettleLoad", async () => {
+  waiting.departure = null;
+  const deadline = performance.now() + LOAD_LIMIT_MS;
+  // Scripts that run on `load` get their turn, but a slow image does not hold up a page that is there.
+  for (
+    let parsedAt = Infinity;
+    document.readyState !== "complete" && performance.now() < Math.min(deadline, parsedAt + 1000);
+  ) {
+    if (document.readyState === "interactive") parsedAt = Math.min(parsedAt, performance.now());
+    document.addEventListener("readystatechange", () => waiting.wake(), { once: true });
+    await progressOr(POLL_MS);
+  }
+  const watch = watchPage();
+  const pending = await settle(watch, LOAD_LIMIT_MS, LOAD_REQUEST_LIMIT_MS);
+  watch.stop();
+  askShim("end");
+  waiting.changed.clear();
+  if (document.readyState === "loading") pending.push("the page itself");
+  return { leaving: isLeaving(), pending };
+});

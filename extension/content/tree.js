@@ -1,0 +1,84 @@
+// The page as it is rendered: through shadow roots and slots.
+
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+/** @type {WeakSet<EventTarget>} */
+const listening = new WeakSet();
+/** @type {WeakSet<Node>} */
+const heardRoots = new WeakSet();
+
+/** Learns from the shim which elements under `root` listen for clicks. @param {Document | ShadowRoot} root */
+function hearListeners(root) {
+  if (!heardRoots.has(root)) {
+    heardRoots.add(root);
+    root.addEventListener("pie:listens", noteListener, true);
+  } else if (root !== document) return;
+  askShim("listeners");
+}
+
+/** @param {Event} event */
+function noteListener(event) {
+  if (event.target) listening.add(event.target);
+  event.preventDefault();
+}
+
+/** @param {Element} element @returns {ShadowRoot | null} */
+function shadowOf(element) {
+  const tag = element.localName;
+  if (!(element instanceof HTMLElement) || !(SHADOW_HOSTS.has(tag) || tag.includes("-"))) return null;
+  const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element);
+  if (root) hearListeners(root);
+  return root;
+}
+
+/** @param {Element} element @param {(child: Node) => void} visit */
+function eachChild(element, visit) {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+  if (assigned?.length) assigned.forEach(visit);
+  else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** @param {Node} node @returns {Element | null} */
+function parentOf(node) {
+  const parent = /** @type {Element} */ (node).assignedSlot ?? node.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+/** The node's element and its ancestors, innermost first. @param {Node | null} node */
+function* lineage(node) {
+  for (let at = node instanceof Element ? node : node && parentOf(node); at; at = parentOf(at)) yield at;
+}
+
+/** @param {Node | null} node @param {(element: Element) => unknown} test */
+function nearest(node, test) {
+  for (const element of lineage(node)) if (test(element)) return element;
+  return null;
+}
+
+/** @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  while (element) {
+    const inner = shadowOf(element)?.elementFromPoint(x, y);
+    if (!inner || inner === element || inner.getRootNode() !== shadowOf(element)) break;
+    element = inner;
+  }
+  return element;
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element)?.activeElement ?? null;
+  return element;
+}
+
+/** @param {Element} element */
+function isRendered(element) {
+  return element.checkVisibility({ visibilityProperty: true });
+}
+
+/** @param {string} text */
+function squeeze(text) {
+  return text.replace(/\s+/g, " ").trim();
+}

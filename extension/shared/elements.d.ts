@@ -1,0 +1,40 @@
+// Generated from pie_host/protocol/elements.py by scripts/generate.
+declare namespace Wire {
+  interface FieldValue {
+    ref: string;
+    label: string;
+    value: string;
+  }
+  interface FormFacts {
+    method: string;
+    action: Url | null;
+    is_search: boolean;
+    has_password: boolean;
+    fields: Array<FieldValue>;
+  }
+  interface ElementFacts {
+    ref: string;
+    role: string;
+    name: string;
+    context?: string;
+    sensitive?: "password" | "payment" | "code" | "email" | null;
+    link?: Url | null;
+    submits?: FormFacts | null;
+  }
+  interface Matches {
+    rank: number;
+    elements: Array<ElementFacts>;
+    total: number;
+    title: string;
+    shimmed: boolean;
+    frames: Array<string>;
+  }
+  interface FindElements {
+    target: string;
+    purpose: "click" | "type" | "select" | "fill" | "any";
+    near: string | null;
+  }
+  interface PageRequests {
+    FindElements: { params: FindElements; result: Matches };
+  }
+}

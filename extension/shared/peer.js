@@ -1,0 +1,83 @@
+// Requests, answers and events over any channel. The twin of pie_host/transport/peer.py.
+
+export class PieError extends Error {
+  /** @param {string} message @param {string} [code] */
+  constructor(message, code = "failed") {
+    super(message);
+    this.code = code;
+  }
+}
+
+export class Peer {
+  /** @type {Map<string, (params: any) => unknown>} */
+  #handlers = new Map();
+  /** @type {Map<string, Set<(params: any) => void>>} */
+  #listeners = new Map();
+  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
+  #waiting = new Map();
+  #lastId = 0;
+  #send;
+
+  /** @param {(message: object) => void} send */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @param {string} method @param {object} params @returns {Promise<any>} */
+  call(method, params) {
+    return new Promise((resolve, reject) => {
+      const id = ++this.#lastId;
+      this.#waiting.set(id, { resolve, reject });
+      this.#send({ id, method, params });
+    });
+  }
+
+  /** @param {string} method @param {object} params */
+  emit(method, params) {
+    this.#send({ method, params });
+  }
+
+  /** @param {string} method @param {(params: any) => unknown} handler */
+  answer(method, handler) {
+    this.#handlers.set(method, handler);
+  }
+
+  /** Returns the function that stops listening. @param {string} method @param {(params: any) => void} listener */
+  listen(method, listener) {
+    const listeners = this.#listeners.get(method) ?? new Set();
+    this.#listeners.set(method, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  }
+
+  /** @param {any} message */
+  receive(message) {
+    if (message.id === undefined) {
+      for (const listener of this.#listeners.get(message.method) ?? []) listener(message.params);
+    } else if (message.method) {
+      this.#reply(message);
+    } else {
+      const waiting = this.#waiting.get(message.id);
+      this.#waiting.delete(message.id);
+      if (message.error) waiting?.reject(new PieError(message.error.message, message.error.code));
+      else waiting?.resolve(message.result);
+    }
+  }
+
+  /** Fails every call that is still waiting. @param {string} why */
+  drop(why) {
+    for (const { reject } of this.#waiting.values()) reject(new PieError(why, "disconnected"));
+    this.#waiting.clear();
+  }
+
+  /** @param {{id: number, method: string, params: unknown}} request */
+  async #reply({ id, method, params }) {
+    try {
+      const handler = this.#handlers.get(method);
+      if (!handler) throw new PieError(`The extension does not know ${method}. Reload it.`, "unknown_method");
+      this.#send({ id, result: (await handler(params)) ?? null });
+    } catch (error) {
+      const code = error instanceof PieError ? error.code : "failed";
+      this.#send({ id, error: { code, message: error instanceof Error ? error.message : String(error) } });
+    }
+  }
+}

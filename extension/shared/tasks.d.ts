@@ -1,0 +1,102 @@
+// Generated from pie_host/protocol/tasks.py by scripts/generate.
+declare namespace Wire {
+  interface Attachment {
+    name: string;
+    media_type: string;
+    base64: string;
+  }
+  interface ModelChoice {
+    provider?: string | null;
+    model?: string | null;
+    base_url?: string | null;
+    api_key?: string | null;
+  }
+  interface TurnTiming {
+    model_ms: number;
+    tools_ms: number;
+  }
+  interface Outcome {
+    conversation: string;
+    status: "done" | "failed" | "stopped" | "rejected" | "discarded" | "turn_limit" | "rehearsed";
+    answer: string;
+    turns: Array<TurnTiming>;
+  }
+  interface StartTask {
+    text: string;
+    conversation?: string;
+    tab?: number | null;
+    named_tabs?: Array<number>;
+    attachments?: Array<Attachment>;
+    rows?: Attachment | null;
+    params?: Record<string, any>;
+    agent?: string | null;
+    model?: ModelChoice;
+    mode?: "normal" | "read_only" | "rehearsal";
+    max_turns?: number;
+  }
+  interface StopTask {
+    conversation: string;
+  }
+  interface AnswerCard {
+    conversation: string;
+    item: string;
+    decision: Decision;
+  }
+  interface AnswerQuestion {
+    conversation: string;
+    item: string;
+    answer: string | null;
+  }
+  interface ItemChanged {
+    conversation: string;
+    item: UserItem | AnswerItem | StepItem | CardItem | QuestionItem | NoticeItem | WidgetItem;
+  }
+  interface TaskEnded {
+    outcome: Outcome;
+  }
+  interface OpenUrl {
+    session: string;
+    url: string;
+  }
+  interface CallTool {
+    session: string;
+    name: string;
+    arguments?: Record<string, any>;
+    attachments?: Array<Attachment>;
+  }
+  interface SessionTab {
+    session: string;
+  }
+  interface EndSession {
+    session: string;
+  }
+  interface ListTools {
+  }
+  interface Suggestion {
+    label: string;
+    detail: string;
+    insert: string;
+    tab: number | null;
+    parameters: Record<string, any> | null;
+  }
+  interface Suggest {
+    word: string;
+    url?: string;
+  }
+  interface HostRequests {
+    StartTask: { params: StartTask; result: null };
+    StopTask: { params: StopTask; result: null };
+    AnswerCard: { params: AnswerCard; result: null };
+    AnswerQuestion: { params: AnswerQuestion; result: null };
+    OpenUrl: { params: OpenUrl; result: number };
+    CallTool: { params: CallTool; result: ToolResult };
+    SessionTab: { params: SessionTab; result: number | null };
+    EndSession: { params: EndSession; result: null };
+    ListTools: { params: ListTools; result: Array<ToolSpec> };
+    Suggest: { params: Suggest; result: Array<Suggestion> };
+  }
+  interface HostEvents {
+    ItemChanged: ItemChanged;
+    TaskEnded: TaskEnded;
+  }
+}

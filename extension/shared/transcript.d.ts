@@ -1,0 +1,67 @@
+// Generated from pie_host/protocol/transcript.py by scripts/generate.
+declare namespace Wire {
+  type Item = UserItem | AnswerItem | StepItem | CardItem | QuestionItem | NoticeItem | WidgetItem;
+  interface MarkdownNode {
+    tag: string;
+    text: string;
+    href: string | null;
+    children: Array<MarkdownNode>;
+  }
+  interface BaseItem {
+    id: string;
+  }
+  interface UserItem {
+    id: string;
+    kind: "user";
+    text: string;
+    attachments: Array<string>;
+  }
+  interface AnswerItem {
+    id: string;
+    kind: "answer";
+    text: string;
+    reasoning: string;
+    streaming: boolean;
+    nodes: Array<MarkdownNode>;
+  }
+  interface StepItem {
+    id: string;
+    kind: "step";
+    tool: string;
+    arguments: Record<string, any>;
+    summary: string;
+    status: "running" | "done" | "failed" | "rejected" | "unknown";
+    result: string;
+    milliseconds: number;
+  }
+  interface CardItem {
+    id: string;
+    kind: "card";
+    card: Card;
+    open: boolean;
+    decision: Decision | null;
+  }
+  interface QuestionItem {
+    id: string;
+    kind: "question";
+    text: string;
+    options: Array<string>;
+    open: boolean;
+    answer: string | null;
+  }
+  interface NoticeItem {
+    id: string;
+    kind: "notice";
+    level: "info" | "warning" | "error";
+    text: string;
+    code: string;
+    until: number | null;
+  }
+  interface WidgetItem {
+    id: string;
+    kind: "widget";
+    widget: string;
+    data: Record<string, any>;
+    text: string;
+  }
+}

@@ -1,0 +1,34 @@
+/** The load, one of Pie's actions (with the fields of its `Perform`), or the page itself. */
+type CauseOrigin = { kind: "load" | "page" } | ({ kind: "action" } & Omit<Wire.Perform, "moves">);
+
+interface Cause {
+  origin: CauseOrigin;
+  /** The timer delays between the origin and here. */
+  waited: number;
+  callback?: unknown;
+}
+
+interface Work {
+  label: string;
+  since: number;
+  due?: number;
+  hurry?: () => void;
+}
+
+interface Shim {
+  /** Answers `askShim(name, params)` from the content script. */
+  answer(name: string, handler: (params: any) => unknown): void;
+  /** Reaches `onShim(name, listener)` in the content script. */
+  tell(name: string, params?: unknown): void;
+  wrap(owner: any, name: string, apply: (native: any, self: any, args: any[]) => unknown): void;
+  causeNow(): Cause;
+  enter(cause: Cause): void;
+  /** The action in progress waits from `begin` to `end`, if `cause` stems from it. */
+  begin(key: unknown, cause: Cause, work: Omit<Work, "since">): void;
+  end(key: unknown): void;
+  follow(promise: Promise<any>, label: string, cause?: Cause, onValue?: (value: any) => void): Promise<any>;
+}
+
+interface Window {
+  pieShim: Shim;
+}

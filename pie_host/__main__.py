@@ -1,0 +1,3 @@
+from pie_host.cli.main import main
+
+main()

@@ -1,0 +1,104 @@
+"""The ReAct loop: ask the model, run its calls, and repeat until it answers."""
+
+import itertools
+import time
+
+from pie_host.agent.gate import TaskOver
+from pie_host.agent.task import Task
+from pie_host.llm.model import Delta, Model
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import AssistantMessage, ToolMessage, UserMessage
+from pie_host.protocol.tasks import TurnTiming
+from pie_host.protocol.transcript import AnswerItem
+
+CONTINUE = "Continue"
+
+
+async def run_loop(task: Task) -> str:
+    """Returns the model's answer. Raises `TaskOver` or `PieError` when there is none."""
+    _deliver_inbox(task)
+    model = await task.open_model()
+    for turn in itertools.count():
+        if turn and turn % task.request.max_turns == 0:
+            await _offer_to_continue(task, turn)
+        started = time.perf_counter()
+        reply = await _ask_model(task, model)
+        timing = TurnTiming(model_ms=_milliseconds_since(started))
+        task.turns.append(timing)
+        if reply.calls:
+            started = time.perf_counter()
+            await _run_calls(task, reply)
+            timing.tools_ms = _milliseconds_since(started)
+            notes = [await supervisor.after_calls() for supervisor in task.supervisors]
+        else:
+            notes = [await supervisor.review(reply) for supervisor in task.supervisors]
+        task.inbox += filter(None, notes)
+        if not reply.calls and not task.inbox:
+            break
+        _deliver_inbox(task)
+    return reply.text
+
+
+def _deliver_inbox(task: Task) -> None:
+    if task.inbox:
+        task.history.append(UserMessage(text="\n\n".join(task.inbox), images=task.images))
+        task.inbox, task.images = [], []
+
+
+async def _offer_to_continue(task: Task, turns: int) -> None:
+    answer = await task.context.user.ask(f"Pie has taken {turns} turns. Keep going?", [CONTINUE, "Stop"])
+    if answer != CONTINUE:
+        raise TaskOver("turn_limit", f"Stopped after {turns} turns. Send a message to carry on.")
+
+
+async def _ask_model(task: Task, model: Model) -> AssistantMessage:
+    while True:
+        for supervisor in task.supervisors:
+            await supervisor.before_request()
+        try:
+            reply = await _stream(task, model)
+            break
+        except PieError as error:
+            if not any([await supervisor.recover(error) for supervisor in task.supervisors]):
+                raise
+    task.history.append(reply)
+    for supervisor in task.supervisors:
+        await supervisor.after_reply(reply)
+    return reply
+
+
+async def _stream(task: Task, model: Model) -> AssistantMessage:
+    item = AnswerItem(streaming=True)
+    shown = False
+
+    def on_delta(delta: Delta) -> None:
+        nonlocal shown
+        if delta.restart:
+            item.text = item.reasoning = ""
+        item.text += delta.text
+        item.reasoning += delta.reasoning
+        shown = True
+        task.context.user.preview(item)
+
+    try:
+        reply = await model.complete(task.prompt(), on_delta)
+        item.text, item.reasoning = reply.text, reply.reasoning
+        return reply
+    finally:
+        # Also after Stop or a failure, so that what was shown is kept.
+        item.streaming = False
+        if shown or item.text:
+            task.context.user.show(item)
+
+
+async def _run_calls(task: Task, reply: AssistantMessage) -> None:
+    calls = iter(reply.calls)
+    async for result in task.gate.run_turn(reply.calls):
+        call = next(calls)
+        task.history.append(
+            ToolMessage(call_id=call.id, name=call.name, ok=result.ok, text=result.text, images=result.images)
+        )
+
+
+def _milliseconds_since(started: float) -> float:
+    return (time.perf_counter() - started) * 1000

@@ -1,0 +1,68 @@
+"""One run of the agent, with the points at which features join in."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+
+from pie_host.agent.gate import Gate
+from pie_host.agent.history import History
+from pie_host.agent.prompt import SYSTEM
+from pie_host.llm.model import Model
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import AssistantMessage, Image, Prompt
+from pie_host.protocol.tasks import StartTask, TurnTiming
+from pie_host.store.conversations import Conversation
+from pie_host.tools.context import Context
+from pie_host.tools.groups import prompt_specs
+
+
+class Supervisor:
+    """Watches the loop from outside. Any method may raise `TaskOver`."""
+
+    async def before_request(self) -> None:
+        pass
+
+    async def recover(self, error: PieError) -> bool:
+        """The model call failed. True to make it again."""
+        return False
+
+    async def after_reply(self, reply: AssistantMessage) -> None:
+        pass
+
+    async def after_calls(self) -> str | None:
+        """Returns a note for the model, if there is one."""
+        return None
+
+    async def review(self, answer: AssistantMessage) -> str | None:
+        """Returns why the answer goes back to the model, if it does."""
+        return None
+
+
+async def _no_model() -> Model:
+    raise PieError("No model is set up. Add one in Settings, or pass --provider and --model.", "no_model")
+
+
+@dataclass
+class Task:
+    request: StartTask
+    conversation: Conversation
+    context: Context
+    gate: Gate
+    history: History
+    # Paragraphs of the system prompt.
+    instructions: list[str] = field(default_factory=lambda: [SYSTEM])
+    # Paragraphs and images of the next user message. Steering arrives here too.
+    inbox: list[str] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+    supervisors: list[Supervisor] = field(default_factory=list)
+    # Called only when a model is needed, so a script runs with none set up.
+    open_model: Callable[[], Awaitable[Model]] = _no_model
+    # Runs in place of the loop, and returns the answer.
+    script: Callable[[], Awaitable[str]] | None = None
+    turns: list[TurnTiming] = field(default_factory=list)
+
+    def prompt(self) -> Prompt:
+        return Prompt.model_construct(
+            system="\n\n".join(self.instructions),
+            tools=prompt_specs(self.gate.tools),
+            messages=self.history.messages,
+        )

@@ -1,0 +1,1 @@
+"""Wiring, the task lifecycle and the public API."""

@@ -1,0 +1,1 @@
+"""Each module here holds one `Feature`, which the host finds by itself."""

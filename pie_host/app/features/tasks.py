@@ -1,0 +1,162 @@
+"""The life of a task, from its first message to its outcome."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from pie_host.agent.gate import Gate, TaskOver
+from pie_host.agent.history import History
+from pie_host.agent.loop import run_loop
+from pie_host.agent.task import Task
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.app.transcript import Transcript
+from pie_host.browser.workspace import Workspace
+from pie_host.guard.state import GuardState
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.tasks import (
+    AnswerCard,
+    AnswerQuestion,
+    Outcome,
+    StartTask,
+    Status,
+    StopTask,
+    Suggest,
+    Suggestion,
+    TaskEnded,
+)
+from pie_host.protocol.transcript import CardItem, NoticeItem, QuestionItem, UserItem
+from pie_host.tools.context import Context
+
+if TYPE_CHECKING:
+    from pie_host.app.host import Host
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Running:
+    transcript: Transcript
+    context: Context
+    job: "asyncio.Task[Outcome]" = field(init=False)
+    task: Task | None = None
+    # Messages that arrived before the task was ready for them.
+    early: list[str] = field(default_factory=list)
+
+
+class Tasks(Feature):
+    def __init__(self, host: "Host") -> None:
+        super().__init__(host)
+        self.running: dict[str, Running] = {}
+        # Those of running tasks and of sessions of direct calls, by conversation.
+        self.transcripts: dict[str, Transcript] = {}
+
+    def start(self, request: StartTask, starter: Client | None) -> "asyncio.Task[Outcome]":
+        if not request.text.strip():
+            raise PieError("The task is empty. Say what Pie should do.", "invalid")
+        conversation = self.host.conversations.begin(request.conversation, request.text)
+        files = [*request.attachments, *filter(None, [request.rows])]
+        message = UserItem(text=request.text, attachments=[file.name for file in files])
+        if running := self.running.get(conversation.id):
+            running.transcript.show(message)
+            running.context.guard.user_text += f"\n{request.text}"
+            running.context.attachments += request.attachments
+            (running.task.inbox if running.task else running.early).append(request.text)
+            return running.job
+        transcript = Transcript(self.host, conversation, starter)
+        transcript.show(message)
+        guard = GuardState(mode=request.mode, seen=set(conversation.state("seen") or ()), user_text=request.text)
+        context = Context(Workspace(self.host.browser, request.tab), guard, transcript, request.attachments)
+        running = self.running[conversation.id] = Running(transcript, context)
+        self.transcripts[conversation.id] = transcript
+        transcript.announce()
+        running.job = self.host.spawn(self._run(request, running))
+        if starter and starter.role != "panel":
+            # A task goes on when the panel closes, but not when the program that wanted it is gone.
+            watch = self.host.spawn(starter.peer.closed.wait())
+            watch.add_done_callback(lambda _: running.job.cancel())
+            running.job.add_done_callback(lambda _: watch.cancel())
+        return running.job
+
+    async def open_gate(self, context: Context) -> Gate:
+        gate = Gate(context, await self.host.tools())
+        for feature in self.host.features:
+            await feature.equip(gate)
+        return gate
+
+    @handles
+    async def start_task(self, client: Client, request: StartTask) -> None:
+        self.start(request, client)
+        await asyncio.sleep(0)  # Lets the job begin, so that a Stop right after it is reported.
+
+    @handles
+    async def stop_task(self, client: Client, request: StopTask) -> None:
+        if running := self.running.get(request.conversation):
+            running.job.cancel()
+
+    @handles
+    async def answer_card(self, client: Client, request: AnswerCard) -> None:
+        self._transcript(request.conversation).answer(request.item, CardItem, request.decision)
+
+    @handles
+    async def answer_question(self, client: Client, request: AnswerQuestion) -> None:
+        self._transcript(request.conversation).answer(request.item, QuestionItem, request.answer)
+
+    @handles
+    async def complete_word(self, client: Client, request: Suggest) -> list[Suggestion]:
+        return [found for feature in self.host.features for found in await feature.suggest(request)]
+
+    def _transcript(self, conversation: str) -> Transcript:
+        if conversation not in self.transcripts:
+            raise PieError("That task has ended.", "expired")
+        return self.transcripts[conversation]
+
+    async def _run(self, request: StartTask, running: Running) -> Outcome:
+        transcript = running.transcript
+        status: Status = "failed"
+        code = ""
+        try:
+            answer, status = await self._work(request, running), "done"
+        except TaskOver as over:
+            answer, status = str(over), over.status
+        except PieError as error:
+            answer, code = str(error), error.code
+        except asyncio.CancelledError:
+            answer, status = "Stopped.", "stopped"
+        except Exception as error:
+            log.exception("The task failed")
+            answer, code = f"Pie hit a fault of its own: {error!r}. The log has the details.", "internal"
+        turns = running.task.turns if running.task else []
+        outcome = Outcome(conversation=request.conversation, status=status, answer=answer, turns=turns)
+        try:
+            if status != "done":
+                level = "error" if status == "failed" else "info"
+                with suppress(PieError):  # Storage may be what failed.
+                    transcript.show(NoticeItem(level=level, text=answer, code=code or status))
+            if running.task:
+                for feature in self.host.features:
+                    await feature.finish(running.task, outcome)
+            await running.context.workspace.close()
+        finally:
+            self._end(running, outcome)
+        return outcome
+
+    async def _work(self, request: StartTask, running: Running) -> str:
+        context, conversation = running.context, running.transcript.conversation
+        history = History(conversation, lambda: context.guard.seen)
+        gate = await self.open_gate(context)
+        task = running.task = Task(request, conversation, context, gate, history)
+        task.inbox += [request.text, *running.early]
+        for feature in self.host.features:
+            await feature.prepare(task)
+        return await (task.script() if task.script else run_loop(task))
+
+    def _end(self, running: Running, outcome: Outcome) -> None:
+        del self.running[outcome.conversation], self.transcripts[outcome.conversation]
+        transcript = running.transcript
+        transcript.running = False
+        for client in {*self.host.panels, *filter(None, [transcript.starter])}:
+            client.peer.emit(TaskEnded(outcome=outcome))
+        transcript.announce()

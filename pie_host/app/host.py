@@ -1,0 +1,125 @@
+"""The host: its storage, its features, its clients and its browser."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+from pydantic import ValidationError
+
+from pie_host.app.client import Client, Role
+from pie_host.app.feature import F, Feature, feature_classes
+from pie_host.browser.link import Browser
+from pie_host.protocol.base import HostEvent, HostRequest, Json
+from pie_host.protocol.errors import PieError
+from pie_host.store.conversations import Conversations
+from pie_host.store.database import Database
+from pie_host.store.vault import Vault
+from pie_host.tools.registry import Tool, builtin_tools
+from pie_host.transport.peer import Peer
+
+log = logging.getLogger(__name__)
+
+
+class Host:
+    def __init__(
+        self,
+        home: Path,
+        *,
+        start_browser: Callable[[], Awaitable[None]] | None = None,
+        skill_paths: Sequence[Path] = (),
+    ) -> None:
+        """`start_browser` is given when this process launches its own browser, on first use."""
+        self.home = home
+        self.skill_paths = skill_paths
+        self.database = Database(home)
+        self.conversations = Conversations(self.database)
+        self.vault = Vault(home)
+        self.clients: set[Client] = set()
+        self.launches_browser = start_browser is not None
+        self._start_browser = start_browser
+        self._browser: asyncio.Future[Browser] = asyncio.get_running_loop().create_future()
+        self._starting = asyncio.Lock()
+        self._background: set[asyncio.Task[Any]] = set()
+        self._features = {kind: kind(self) for kind in feature_classes()}
+        self._handlers: dict[str, tuple[type[HostRequest[Any]], Callable[..., Awaitable[object]]]] = {
+            member.request_type.__name__: (member.request_type, getattr(feature, name))
+            for kind, feature in self._features.items()
+            for name, member in vars(kind).items()
+            if hasattr(member, "request_type")
+        }
+
+    @property
+    def features(self) -> list[Feature]:
+        return list(self._features.values())
+
+    def feature(self, kind: type[F]) -> F:
+        return cast(F, self._features[kind])
+
+    @property
+    def panels(self) -> list[Client]:
+        return [client for client in self.clients if client.role == "panel"]
+
+    async def tools(self) -> list[Tool]:
+        return [*builtin_tools(), *[tool for feature in self.features for tool in await feature.tools()]]
+
+    async def browser(self) -> Browser:
+        async with self._starting:
+            if self._start_browser:
+                await self._start_browser()
+                self._start_browser = None
+        return await asyncio.shield(self._browser)
+
+    async def connect(self, browser: Browser) -> None:
+        try:
+            for feature in self.features:
+                await feature.connected(browser)
+        finally:
+            self._browser.set_result(browser)
+
+    def admit(self, peer: Peer, role: Role) -> Client:
+        client = Client(peer, role)
+        peer.on_request = partial(self._answer, client)
+        self.clients.add(client)
+        self.spawn(peer.closed.wait()).add_done_callback(lambda _: self.clients.discard(client))
+        return client
+
+    def tell_panels(self, event: HostEvent) -> None:
+        for client in self.panels:
+            client.peer.emit(event)
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> "asyncio.Task[Any]":
+        """Run `work` in the background until it ends or the host closes."""
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._forget)
+        return task
+
+    async def close(self) -> None:
+        for task in self._background:
+            task.cancel()
+        await asyncio.gather(*self._background, return_exceptions=True)
+        for feature in self.features:
+            await feature.close()
+        self.database.close()
+
+    def _forget(self, task: "asyncio.Task[Any]") -> None:
+        self._background.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("Background work failed", exc_info=task.exception())
+
+    async def _answer(self, client: Client, method: str, params: Json) -> object:
+        if method not in self._handlers:
+            raise PieError(f"This version of Pie does not know {method}. Upgrade it.", "unknown_method")
+        kind, handler = self._handlers[method]
+        if client.role == "guest" and not kind.open_to_guests:
+            raise PieError(f"Only Pie's panel can do that ({method}).", "forbidden")
+        try:
+            request = kind.model_validate(params)
+        except ValidationError as error:
+            # Without the input, which may hold a key.
+            problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            raise PieError(f"{method} is not valid ({problems}).", "invalid") from None
+        return await handler(client, request)

@@ -1,0 +1,94 @@
+"""The user's side of a task: what they are shown, and what they are asked."""
+
+import asyncio
+from typing import TYPE_CHECKING, Any
+
+from pie_host.app.client import Client
+from pie_host.app.markdown import for_panel
+from pie_host.protocol.cards import Card, Decision
+from pie_host.protocol.conversations import Activity, ConversationChanged
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.tasks import ItemChanged
+from pie_host.protocol.transcript import CardItem, Item, QuestionItem
+from pie_host.store.conversations import Conversation
+
+if TYPE_CHECKING:
+    from pie_host.app.host import Host
+
+
+class Transcript:
+    def __init__(self, host: "Host", conversation: Conversation, starter: Client | None) -> None:
+        """`starter` is None for an unattended run."""
+        self.conversation = conversation
+        self.starter = starter
+        self.running = True
+        # Shown but not yet saved, for a panel that opens in mid-stream.
+        self.previewed: dict[str, Item] = {}
+        self._host = host
+        self._waiting: dict[str, tuple[type[Item], asyncio.Future[Any]]] = {}
+
+    @property
+    def activity(self) -> Activity:
+        return "waiting" if self._waiting else "running" if self.running else "idle"
+
+    def show(self, item: Item) -> None:
+        self.conversation.save_item(item)
+        self.previewed.pop(item.id, None)
+        self._send(item)
+
+    def preview(self, item: Item) -> None:
+        self.previewed[item.id] = item
+        self._send(item)
+
+    async def approve(self, card: Card) -> Decision:
+        if self.starter and self.starter.role == "guest" and not self._host.panels:
+            raise PieError(
+                f"This needs the user's approval, and Pie's side panel is not open to ask in.\n{card}", "no_panel"
+            )
+        item = CardItem(card=card)
+        try:
+            decision: Decision = await self._wait_on(item)
+            item.decision = decision
+            return decision
+        finally:
+            self._close(item)
+
+    async def ask(self, question: str, options: list[str]) -> str | None:
+        item = QuestionItem(text=question, options=options)
+        try:
+            answer: str | None = await self._wait_on(item)
+            item.answer = answer
+            return answer
+        finally:
+            self._close(item)
+
+    def answer(self, item: str, kind: type[Item], answer: object) -> None:
+        expected, future = self._waiting.get(item, (None, None))
+        if expected is not kind or future is None or future.done():
+            raise PieError("That is no longer waiting for an answer.", "expired")
+        future.set_result(answer)
+
+    def announce(self) -> None:
+        if self._host.panels:
+            summary = self.conversation.summary()
+            summary.activity = self.activity
+            self._host.tell_panels(ConversationChanged(summary=summary))
+
+    async def _wait_on(self, item: CardItem | QuestionItem) -> Any:
+        future = asyncio.get_running_loop().create_future()
+        self._waiting[item.id] = (type(item), future)
+        self.show(item)
+        self.announce()
+        return await future
+
+    def _close(self, item: CardItem | QuestionItem) -> None:
+        del self._waiting[item.id]
+        item.open = False
+        self.show(item)
+        self.announce()
+
+    def _send(self, item: Item) -> None:
+        if self._host.panels:
+            self._host.tell_panels(ItemChanged(conversation=self.conversation.id, item=for_panel(item)))
+        if self.starter and self.starter.role != "panel":
+            self.starter.peer.emit(ItemChanged(conversation=self.conversation.id, item=item))

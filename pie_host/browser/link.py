@@ -1,0 +1,55 @@
+"""The connected browser."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pie_host.browser.page import Page
+from pie_host.protocol.base import BrowserEvent, BrowserRequest, Caller, Json, R
+from pie_host.protocol.browser import ParseUrls, TabClosed, Url
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.holds import RequestHeld
+
+E = TypeVar("E", bound=BrowserEvent)
+
+
+class Browser:
+    def __init__(self, worker: Caller) -> None:
+        self.language = "en"
+        self._worker = worker
+        self._pages: dict[int, Page] = {}
+        self._listeners: defaultdict[str, list[tuple[type[BrowserEvent], Callable[[Any], object]]]]
+        self._listeners = defaultdict(list)
+        self._rulings: set[asyncio.Task[None]] = set()
+        self.listen(TabClosed, lambda event: self._pages.pop(event.tab, None))
+        self.listen(RequestHeld, self._on_held)
+
+    async def call(self, request: BrowserRequest[R]) -> R:
+        return await self._worker.call(request)
+
+    def page(self, tab: int) -> Page:
+        if tab not in self._pages:
+            self._pages[tab] = Page(self._worker, tab)
+        return self._pages[tab]
+
+    async def parse_url(self, text: str, base: str | None = None) -> Url:
+        [url] = await self.call(ParseUrls(urls=[text], base=base))
+        if url is None:
+            raise PieError(f"{text!r} is not a web address. Give a whole one, such as https://example.com/.")
+        return url
+
+    def listen(self, kind: type[E], listener: Callable[[E], object]) -> Callable[[], None]:
+        """Returns the function that stops listening."""
+        listeners = self._listeners[kind.__name__]
+        listeners.append((kind, listener))
+        return lambda: listeners.remove((kind, listener))
+
+    def dispatch(self, method: str, params: Json) -> None:
+        for kind, listener in list(self._listeners[method]):
+            listener(kind.model_validate(params))
+
+    def _on_held(self, event: RequestHeld) -> None:
+        ruling = asyncio.create_task(self.page(event.tab).rule_on(event))
+        self._rulings.add(ruling)
+        ruling.add_done_callback(self._rulings.discard)

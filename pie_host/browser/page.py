@@ -1,0 +1,112 @@
+"""A tab and its frames."""
+
+import asyncio
+from contextlib import suppress
+from functools import cache
+from typing import Any, Protocol
+
+from pydantic import TypeAdapter
+
+from pie_host.protocol.base import Caller, PageRequest, R
+from pie_host.protocol.browser import CallPage, ListFrames
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.holds import LetGo, Release, RequestHeld
+from pie_host.protocol.seeing import FrameKey, TagFrames
+
+
+class Driver(Protocol):
+    """Whoever is using a tab."""
+
+    busy: bool
+
+    async def on_held(self, event: RequestHeld) -> bool: ...
+
+
+@cache
+def _result_adapter(kind: type[PageRequest[Any]]) -> TypeAdapter[Any]:
+    return TypeAdapter(kind.result_type())
+
+
+class Frame:
+    def __init__(self, worker: Caller, tab: int, frame: int, label: str) -> None:
+        self.id = frame
+        # What its refs start with: "" in the top frame, "f1" and so on in the others.
+        self.label = label
+        # These describe the last answer.
+        self.document = ""
+        self.origin = ""
+        self.navigations = 0
+        self._worker = worker
+        self._tab = tab
+        self._next_ref = 1
+
+    async def call(self, request: PageRequest[R], document: str | None = None) -> R:
+        """With `document`, fail unless the frame still shows that one."""
+        reply = await self._worker.call(
+            CallPage(
+                tab=self._tab,
+                frame=self.id,
+                method=type(request).__name__,
+                params=request.model_dump(mode="json"),
+                ref_prefix=self.label,
+                next_ref=self._next_ref,
+                document=document,
+            )
+        )
+        self.document, self.origin, self.navigations = reply.document, reply.origin, reply.navigations
+        self._next_ref = max(self._next_ref, reply.next_ref)
+        result: R = _result_adapter(type(request)).validate_python(reply.value)
+        return result
+
+
+class Page:
+    def __init__(self, worker: Caller, tab: int) -> None:
+        self.tab = tab
+        self.top = Frame(worker, tab, 0, "")
+        self.driver: Driver | None = None
+        self._worker = worker
+        self._frames = {0: self.top}
+        self._by_key: dict[str, Frame | None] = {}
+
+    def frame(self, frame: int) -> Frame:
+        if frame not in self._frames:
+            self._frames[frame] = Frame(self._worker, self.tab, frame, f"f{len(self._frames)}")
+        return self._frames[frame]
+
+    def frame_labelled(self, label: str) -> Frame:
+        for frame in self._frames.values():
+            if frame.label == label:
+                return frame
+        raise PieError(f"This page has no frame {label}. Take a snapshot to see what is there.")
+
+    async def child_frames(self, parent: Frame, keys: list[str]) -> dict[str, Frame]:
+        """The frames behind the frame elements that `parent` reported, where Pie can enter them."""
+        if any(key not in self._by_key for key in keys):
+            listed = await self._worker.call(ListFrames(tab=self.tab))
+            children = [self.frame(info.id) for info in listed if info.parent == parent.id]
+            # The first round only makes sure that each child is listening.
+            await asyncio.gather(*map(_key_of, children))
+            await parent.call(TagFrames())
+            found = await asyncio.gather(*(_key_of(child, wait=True) for child in children))
+            self._by_key |= {key: child for key, child in zip(found, children, strict=True) if key}
+        return {key: frame for key in keys if (frame := self._by_key.get(key))}
+
+    async def rule_on(self, event: RequestHeld) -> None:
+        allow = False
+        try:
+            allow = self.driver is not None and await self.driver.on_held(event)
+        finally:
+            with suppress(PieError):
+                await self.frame(event.frame).call(Release(id=event.request.id, allow=allow), event.document)
+
+    async def let_go(self) -> None:
+        self.driver = None
+        self._by_key.clear()
+        used = [frame for frame in self._frames.values() if frame.document]
+        await asyncio.gather(*(frame.call(LetGo(), frame.document) for frame in used), return_exceptions=True)
+
+
+async def _key_of(frame: Frame, wait: bool = False) -> str | None:
+    with suppress(PieError):  # Such as another extension's frame.
+        return await frame.call(FrameKey(wait=wait))
+    return None

@@ -1,0 +1,1 @@
+"""The `pie` command and the native host entry point."""

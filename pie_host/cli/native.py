@@ -1,0 +1,37 @@
+"""The process that the browser starts. It says hello before its slow imports."""
+
+import json
+import os
+import sys
+from typing import IO
+
+from pie_host.protocol.version import PROTOCOL, VERSION
+from pie_host.transport.framing import frame
+
+
+def main() -> None:
+    from pie_host.transport.relay import RELAY_VARIABLE, run_relay
+
+    if address := os.environ.get(RELAY_VARIABLE):
+        run_relay(address)
+        return
+    # One stray print would kill the port, so it gets a descriptor of its own.
+    port = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    _say(port, "HostHello", protocol=PROTOCOL, version=VERSION)
+    try:
+        from pie_host.app.serve import serve
+
+        serve(os.fdopen(os.dup(0), "rb"), port)
+    except Exception as error:
+        _say(port, "HostFailed", cause=str(error), command="pie doctor")
+        sys.exit(1)
+
+
+def _say(port: IO[bytes], method: str, **params: object) -> None:
+    port.write(frame(json.dumps({"method": method, "params": params}).encode()))
+    port.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Pure policy: which actions run, ask or are refused."""

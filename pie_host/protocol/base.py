@@ -1,0 +1,62 @@
+"""The kinds of message. A class's name is its method name on the wire."""
+
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, get_args
+from uuid import uuid4
+
+from pydantic import BaseModel, ConfigDict
+
+R = TypeVar("R")
+Json = dict[str, Any]
+
+
+def new_id() -> str:
+    return uuid4().hex[:16]
+
+
+class Wire(BaseModel):
+    # Validators are built on first use, which keeps the host's start short.
+    model_config = ConfigDict(defer_build=True)
+
+
+class Request(Wire, Generic[R]):
+    """A message that is answered with an `R`."""
+
+    if not TYPE_CHECKING:
+        # pydantic would build a new model class for every result type.
+        __class_getitem__ = classmethod(GenericAlias)
+
+    @classmethod
+    def result_type(cls) -> Any:
+        return get_args(cls.__orig_bases__[0])[0]  # type: ignore[attr-defined]
+
+
+class HostRequest(Request[R]):
+    """From the panel or a local client to the host."""
+
+    # A guest is a local client attached to the user's own browser.
+    open_to_guests: ClassVar[bool] = False
+
+
+class BrowserRequest(Request[R]):
+    """From the host to the service worker."""
+
+
+class PageRequest(Request[R]):
+    """From the host to the content script of one frame."""
+
+
+class ClientRequest(Request[R]):
+    """From the host to the panel or a local client."""
+
+
+class HostEvent(Wire):
+    """From the host to its clients, with no answer."""
+
+
+class BrowserEvent(Wire):
+    """From the service worker to the host, with no answer."""
+
+
+class Caller(Protocol):
+    async def call(self, request: Request[R]) -> R: ...

@@ -1,0 +1,80 @@
+"""A conversation as models see it, in a form that belongs to no provider."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from pie_host.protocol.base import Json, Wire
+
+
+class Image(Wire):
+    media_type: str
+    base64: str
+
+
+class ToolSpec(Wire):
+    name: str
+    description: str
+    parameters: Json
+
+
+class ToolCall(Wire):
+    id: str
+    name: str
+    arguments: Json
+    # Set when the model's arguments could not be read. Such a call is answered, never run.
+    problem: str | None = None
+
+
+class ToolResult(Wire):
+    ok: bool
+    # Exactly what a model gets.
+    text: str
+    images: list[Image] = []
+    # The same result as plain data, for scripts.
+    data: Any = None
+
+
+class Usage(Wire):
+    # `input` includes the cached tokens.
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    cost: float | None = None
+
+
+class UserMessage(Wire):
+    role: Literal["user"] = "user"
+    text: str
+    images: list[Image] = []
+
+
+class AssistantMessage(Wire):
+    role: Literal["assistant"] = "assistant"
+    text: str = ""
+    reasoning: str = ""
+    calls: list[ToolCall] = []
+    usage: Usage = Field(default_factory=Usage)
+    provider: str = ""
+    model: str = ""
+    # The turn as the provider sent it, replayed only to that provider and model.
+    raw: Any = None
+
+
+class ToolMessage(Wire):
+    role: Literal["tool"] = "tool"
+    call_id: str
+    name: str
+    ok: bool
+    text: str
+    images: list[Image] = []
+
+
+Message = Annotated[UserMessage | AssistantMessage | ToolMessage, Field(discriminator="role")]
+
+
+class Prompt(Wire):
+    system: str
+    tools: list[ToolSpec]
+    messages: list[Message]

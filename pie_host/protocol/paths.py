@@ -1,0 +1,26 @@
+"""Where Pie's own files are. Light enough to import before the host says hello."""
+
+import os
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def pie_home() -> Path:
+    """The folder that holds all state."""
+    if chosen := os.environ.get("PIE_HOME"):
+        return Path(chosen).expanduser().resolve()
+    from platformdirs import user_data_path
+
+    return user_data_path("pie", appauthor=False)
+
+
+def private_folder(path: Path) -> Path:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
+
+
+def bundled(name: str) -> Path:
+    """A file or folder that ships with Pie: inside the wheel, or beside the package in a checkout."""
+    in_wheel = PACKAGE / "bundled" / name
+    return in_wheel if in_wheel.exists() else PACKAGE.parent / name

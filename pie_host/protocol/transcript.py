@@ -1,0 +1,87 @@
+"""A conversation as people see it: a list of items, each updated in place by its id."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pie_host.protocol.base import Json, Wire, new_id
+from pie_host.protocol.cards import Card, Decision
+
+
+class MarkdownNode(Wire):
+    """Parsed Markdown. `tag` is an HTML tag name from a fixed set, or "text"."""
+
+    tag: str
+    text: str = ""
+    href: str | None = None
+    children: list["MarkdownNode"] = []
+
+
+class BaseItem(Wire):
+    id: str = Field(default_factory=new_id)
+
+
+class UserItem(BaseItem):
+    kind: Literal["user"] = "user"
+    text: str
+    attachments: list[str] = []
+
+
+class AnswerItem(BaseItem):
+    kind: Literal["answer"] = "answer"
+    text: str = ""
+    reasoning: str = ""
+    streaming: bool = False
+    # Filled in for the panel, and never stored.
+    nodes: list[MarkdownNode] = []
+
+
+class StepItem(BaseItem):
+    kind: Literal["step"] = "step"
+    tool: str
+    arguments: Json
+    summary: str
+    status: Literal["running", "done", "failed", "rejected", "unknown"] = "running"
+    result: str = ""
+    milliseconds: float = 0
+
+
+class CardItem(BaseItem):
+    kind: Literal["card"] = "card"
+    card: Card
+    open: bool = True
+    decision: Decision | None = None
+
+
+class QuestionItem(BaseItem):
+    kind: Literal["question"] = "question"
+    text: str
+    options: list[str] = []
+    open: bool = True
+    answer: str | None = None
+
+
+class NoticeItem(BaseItem):
+    kind: Literal["notice"] = "notice"
+    level: Literal["info", "warning", "error"]
+    text: str
+    # A `PieError` code, by which the panel offers the fitting button.
+    code: str = ""
+    # Unix time that the panel counts down to.
+    until: float | None = None
+
+
+class WidgetItem(BaseItem):
+    """A feature's own view, drawn by extension/panel/widgets/<widget>.js."""
+
+    kind: Literal["widget"] = "widget"
+    widget: str
+    data: Json
+    # The same in plain words, for terminals and exports.
+    text: str
+
+
+Item = Annotated[
+    UserItem | AnswerItem | StepItem | CardItem | QuestionItem | NoticeItem | WidgetItem,
+    Field(discriminator="kind"),
+]

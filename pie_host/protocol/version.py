@@ -1,0 +1,6 @@
+"""Constants that the host needs before it has imported anything else."""
+
+VERSION = "0.1.0"
+# Raised whenever the two halves can no longer understand each other.
+PROTOCOL = 1
+HOST_NAME = "dev.pie.host"

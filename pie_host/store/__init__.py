@@ -1,0 +1,1 @@
+"""What Pie keeps on disk."""

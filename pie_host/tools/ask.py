@@ -1,0 +1,22 @@
+from pie_host.protocol.facts import Facts
+from pie_host.tools.context import Context
+from pie_host.tools.registry import Arguments, Output, Plan, tool
+
+
+class AskArguments(Arguments):
+    question: str
+    options: list[str] = []
+
+
+@tool("none")
+async def ask_user(context: Context, args: AskArguments) -> Plan:
+    """Ask for a fact or choice that only the user has. Never for permission."""
+
+    async def run() -> Output:
+        answer = await context.user.ask(args.question, args.options)
+        if answer is None:
+            return Output("Nobody is there to answer. Finish by saying what you need.", source=None, ok=False)
+        context.guard.user_text += f"\n{answer}"
+        return Output(f"The user answered: {answer}", source=None, data=answer)
+
+    return Plan(Facts(summary="Ask you a question"), run)

@@ -1,0 +1,36 @@
+"""What a tool can reach while it runs."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pie_host.browser.workspace import Workspace
+from pie_host.guard.state import GuardState
+from pie_host.protocol.base import Json
+from pie_host.protocol.cards import Card, Decision
+from pie_host.protocol.messages import ToolResult
+from pie_host.protocol.tasks import Attachment
+from pie_host.protocol.transcript import Item
+
+
+class User(Protocol):
+    def show(self, item: Item) -> None:
+        """Add an item to the transcript, or update the one with its id."""
+
+    def preview(self, item: Item) -> None:
+        """Show an item that is still changing, without saving it."""
+
+    async def approve(self, card: Card) -> Decision: ...
+
+    async def ask(self, question: str, options: list[str]) -> str | None:
+        """None when nobody is there to answer."""
+
+
+@dataclass
+class Context:
+    workspace: Workspace
+    guard: GuardState
+    user: User
+    attachments: list[Attachment] = field(default_factory=list)
+    # Calls another tool through the gate. The gate sets it.
+    call: Callable[[str, Json], Awaitable[ToolResult]] = field(init=False)

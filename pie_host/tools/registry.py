@@ -1,0 +1,123 @@
+"""Tools, and how they are declared.
+
+A tool works in two stages. Its function only gathers facts and returns a `Plan`. The gate decides from
+those facts, and only then calls `Plan.run`. After a card, the gate calls the function again and runs
+nothing unless the facts are the same.
+"""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Effect, Facts
+from pie_host.protocol.messages import Image, ToolSpec
+from pie_host.tools.context import Context
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+
+@dataclass
+class Output:
+    text: str
+    # Names the `untrusted_*` tag around the text. None only for Pie's or the user's own words.
+    source: str | None = "page"
+    images: list[Image] = field(default_factory=list)
+    data: Any = None
+    ok: bool = True
+    # A second stage that only running revealed, such as a confirm(). It passes the guard too.
+    follow_up: "Callable[[], Awaitable[Plan]] | None" = None
+
+
+@dataclass
+class Plan:
+    facts: Facts
+    run: Callable[[], Awaitable[Output]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    effect: Effect
+    # The JSON Schema of its arguments, made when a model first needs it.
+    schema: Callable[[], Json]
+    # Validates the arguments and gathers facts. It must change nothing.
+    plan: Callable[[Context, Json], Awaitable[Plan]]
+    # A tool in a group stays out of the fixed prompt until the model asks for that group.
+    group: str | None = None
+
+    @cached_property
+    def spec(self) -> ToolSpec:
+        return ToolSpec(name=self.name, description=self.description, parameters=self.schema())
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+def tool(effect: Effect, group: str | None = None) -> Callable[[Callable[[Context, A], Awaitable[Plan]]], Tool]:
+    """Make a tool from `async def name(context, args: SomeArguments)`. Its docstring is what the model reads."""
+
+    def declare(function: Callable[[Context, A], Awaitable[Plan]]) -> Tool:
+        model: type[A] = get_type_hints(function)["args"]
+
+        async def plan(context: Context, arguments: Json) -> Plan:
+            try:
+                args = model.model_validate(arguments)
+            except ValidationError as error:
+                problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+                raise PieError(
+                    f"Wrong arguments for {function.__name__} ({problems})."
+                    f" It takes: {', '.join(model.model_fields) or 'nothing'}.",
+                    "invalid",
+                ) from None
+            return await function(context, args)
+
+        description = " ".join(inspect.cleandoc(function.__doc__ or "").split())
+        return Tool(function.__name__, description, effect, lambda: _schema_of(model), plan, group)
+
+    return declare
+
+
+def _schema_of(model: type[Arguments]) -> Json:
+    """The subset that every provider accepts, with nothing that only costs tokens."""
+    full = model.model_json_schema()
+
+    def lean(schema: Any) -> Any:
+        if not isinstance(schema, dict):
+            return schema
+        if "$ref" in schema:
+            return lean(full["$defs"][schema["$ref"].rsplit("/", 1)[1]])
+        result = {k: v for k, v in schema.items() if k not in ("title", "default", "$defs", "anyOf")}
+        options = [lean(option) for option in schema.get("anyOf", []) if option != {"type": "null"}]
+        if options:
+            result |= options[0] if len(options) == 1 else {"anyOf": options}
+        if "properties" in result:
+            result["properties"] = {name: lean(inner) for name, inner in result["properties"].items()}
+            result.pop("additionalProperties", None)
+        return result | {key: lean(result[key]) for key in ("items", "additionalProperties") if key in result}
+
+    schema: Json = lean(full)
+    return schema
+
+
+@cache
+def builtin_tools() -> tuple[Tool, ...]:
+    """Every `Tool` defined at the top level of a module in this package."""
+    package = importlib.import_module(__package__)
+    found = {
+        value.name: value
+        for module in pkgutil.iter_modules(package.__path__)
+        for value in vars(importlib.import_module(f"{__package__}.{module.name}")).values()
+        if isinstance(value, Tool)
+    }
+    return tuple(found.values())

@@ -1,0 +1,113 @@
+"""Websockets between a running host and the user's other programs.
+
+A host advertises its address in <home>/run/<pid>.json, which only its user can read.
+"""
+
+import asyncio
+import json
+import os
+import secrets
+import socket
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+from websockets.asyncio.client import connect, unix_connect
+from websockets.asyncio.connection import Connection
+from websockets.asyncio.server import ServerConnection, serve, unix_serve
+from websockets.exceptions import ConnectionClosed, InvalidHandshake
+from websockets.http11 import Request, Response
+
+from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.paths import private_folder
+from pie_host.transport.peer import Peer
+
+SOCKET_OPTIONS: dict[str, Any] = {"max_size": 256 << 20, "compression": None, "ping_interval": None}
+
+
+@asynccontextmanager
+async def _peer_on(connection: Connection, name: str) -> AsyncIterator[Peer]:
+    outbox: asyncio.Queue[Json] = asyncio.Queue()
+    peer = Peer(outbox.put_nowait, name)
+
+    async def write() -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                await connection.send(to_json(await outbox.get()), text=True)
+
+    async def read() -> None:
+        try:
+            with suppress(ConnectionClosed):
+                async for text in connection:
+                    peer.receive(json.loads(text))
+        finally:
+            peer.close()
+
+    pumps = [asyncio.create_task(write()), asyncio.create_task(read())]
+    try:
+        yield peer
+    finally:
+        for pump in pumps:
+            pump.cancel()
+
+
+@asynccontextmanager
+async def serve_local(home: Path, admit: Callable[[Peer], object]) -> AsyncIterator[None]:
+    token = secrets.token_hex(16)
+
+    def check(connection: ServerConnection, request: Request) -> Response | None:
+        # Every web page sends an Origin.
+        offered = request.headers.get("Authorization", "").encode()
+        if "Origin" in request.headers or not secrets.compare_digest(offered, token.encode()):
+            return connection.respond(HTTPStatus.FORBIDDEN, "Only the user's own programs may connect.\n")
+        return None
+
+    async def handle(connection: ServerConnection) -> None:
+        async with _peer_on(connection, "the client") as peer:
+            admit(peer)
+            await peer.closed.wait()
+
+    async with AsyncExitStack() as stack:
+        address: Json = {"token": token}
+        if hasattr(socket, "AF_UNIX"):
+            # Not under the home folder, whose path may be too long for a socket.
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pie-"))
+            address["path"] = str(Path(folder, "host.sock"))
+            await stack.enter_async_context(
+                unix_serve(handle, address["path"], process_request=check, **SOCKET_OPTIONS)
+            )
+        else:
+            server = await stack.enter_async_context(
+                serve(handle, "127.0.0.1", 0, process_request=check, **SOCKET_OPTIONS)
+            )
+            address["port"] = next(iter(server.sockets)).getsockname()[1]
+        advert = private_folder(home / "run") / f"{os.getpid()}.json"
+        advert.with_suffix(".new").write_text(json.dumps(address))
+        advert.with_suffix(".new").replace(advert)
+        stack.callback(advert.unlink, missing_ok=True)
+        yield
+
+
+@asynccontextmanager
+async def connect_local(home: Path) -> AsyncIterator[Peer]:
+    """Connect to the host that started last."""
+    for advert in sorted(home.glob("run/*.json"), key=lambda path: path.stat().st_mtime, reverse=True):
+        address = json.loads(advert.read_text())
+        options = {"additional_headers": {"Authorization": address["token"]}, **SOCKET_OPTIONS}
+        try:
+            if "path" in address:
+                connection = await unix_connect(address["path"], **options)
+            else:
+                connection = await connect(f"ws://127.0.0.1:{address['port']}", proxy=None, **options)
+        except (OSError, InvalidHandshake):
+            advert.unlink(missing_ok=True)  # Left by a host that was killed.
+            continue
+        async with connection, _peer_on(connection, "Pie") as peer:
+            yield peer
+        return
+    raise PieError("No browser with Pie is running. Open one with `pie start`.", "not_running")

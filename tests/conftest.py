@@ -1,0 +1,81 @@
+import os
+from contextlib import closing
+
+import pytest
+
+from pie_host import Pie
+from tests.support.model import ScriptedModel
+from tests.support.web import OFFLINE_ARGS, Web
+
+
+class Cards(list):
+    """The cards that were shown. Each gets the next of `answers`, and then `default`."""
+
+    def __init__(self):
+        self.answers = []
+        self.default = "reject"
+
+    async def answer(self, card):
+        self.append(card)
+        answer = self.answers.pop(0) if self.answers else self.default
+        return await answer(card) if callable(answer) else answer
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """No test sees the developer's state, keys or keyring."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.endswith(("_API_KEY", "_BASE_URL", "_AUTH_TOKEN")) or (
+                name[:4] == "PIE_" and name != "PIE_BROWSER"
+            ):
+                patch.delenv(name)
+        patch.setenv("PIE_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+        # Looking for local model servers would reach ports that the tests did not open.
+        patch.setenv("PIE_LOCAL_SERVERS", "")
+        yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A home folder for this test alone."""
+    monkeypatch.setenv("PIE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def web():
+    with closing(Web()) as server:
+        yield server
+
+
+@pytest.fixture
+def model():
+    with closing(ScriptedModel()) as server:
+        yield server
+
+
+@pytest.fixture
+def cards():
+    return Cards()
+
+
+@pytest.fixture(scope="session")
+async def shared_pie(isolated_environment):
+    async with Pie.launch(browser_args=OFFLINE_ARGS) as launched:
+        yield launched
+
+
+@pytest.fixture
+async def pie(shared_pie, cards):
+    """A new session in a browser that tests share. Use `own_pie` for anything that stores or lists."""
+    shared_pie.on_card = cards.answer
+    yield shared_pie
+    await shared_pie.reset()
+
+
+@pytest.fixture
+async def own_pie(home, cards):
+    async with Pie.launch(browser_args=OFFLINE_ARGS, on_card=cards.answer) as launched:
+        yield launched

@@ -1,0 +1,85 @@
+"""A browser as users run it: it starts the host itself, and its real side panel is open."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+import psutil
+from playwright.async_api import async_playwright
+
+from pie_host.browser.launcher import launch_browser
+from pie_host.browser.registration import EXTENSION_ID
+from tests.support.web import OFFLINE_ARGS
+
+
+async def eventually(probe, seconds=30):
+    """The first truthy result of `probe`, which may be async."""
+    deadline = time.monotonic() + seconds
+    while True:
+        result = probe()
+        if result := await result if asyncio.iscoroutine(result) else result:
+            return result
+        assert time.monotonic() < deadline, "The condition never held."
+        await asyncio.sleep(0.03)
+
+
+class Desktop:
+    def __init__(self, home, process, playwright, endpoint, browser):
+        self.home = home
+        self.process = process
+        self.browser = browser
+        self._playwright = playwright
+        self._endpoint = endpoint
+
+    async def open(self, url):
+        """The first tab, as a Playwright page."""
+        page = self.browser.contexts[0].pages[0]
+        await page.goto(url)
+        return page
+
+    async def open_panel(self):
+        """Click Pie's toolbar button. Returns the side panel, as a Playwright page."""
+        session = await self.browser.new_browser_cdp_session()
+
+        async def targets(kind):
+            return (await session.send("Target.getTargets", {"filter": [{"type": kind}]}))["targetInfos"]
+
+        async def is_panel_open():
+            return any("/panel/" in target["url"] for target in await targets("page"))
+
+        tab = (await targets("tab"))[0]["targetId"]
+        await session.send("Extensions.triggerAction", {"id": EXTENSION_ID, "targetId": tab})
+        await eventually(is_panel_open)
+        # Only a connection made after it opened sees the panel as a page.
+        fresh = await self._playwright.chromium.connect_over_cdp(self._endpoint)
+        return next(page for page in fresh.contexts[0].pages if "/panel/" in page.url)
+
+    async def host(self):
+        """The host process, once it is up."""
+
+        def find():
+            children = {child.pid: child for child in psutil.Process(self.process.pid).children(recursive=True)}
+            pids = (int(advert.stem) for advert in self.home.glob("run/*.json"))
+            return next((children[pid] for pid in pids if pid in children), None)
+
+        return await eventually(find)
+
+
+@asynccontextmanager
+async def desktop(home, *, headless=True, args=(), env=None, wait_for_host=True):
+    profile = home / "profile"
+    port_file = profile / "DevToolsActivePort"
+    port_file.unlink(missing_ok=True)
+    flags = [*OFFLINE_ARGS, "--remote-debugging-port=0", "--test-type", "--enable-unsafe-extension-debugging", *args]
+    process = launch_browser(home, profile, headless=headless, extra_args=flags, env=env or {})
+    try:
+        port = (await eventually(lambda: port_file.exists() and port_file.read_text().split()))[0]
+        endpoint = f"http://127.0.0.1:{port}"
+        async with async_playwright() as playwright:
+            running = Desktop(home, process, playwright, endpoint, await playwright.chromium.connect_over_cdp(endpoint))
+            if wait_for_host:
+                await running.host()
+            yield running
+    finally:
+        process.terminate()
+        await asyncio.to_thread(process.wait)

@@ -1,0 +1,124 @@
+"""A real Django admin with one model. Run as a program, it serves the database in the given folder."""
+
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class DjangoSite:
+    origin: str
+    database: Path
+
+    def url(self, path="/admin/"):
+        """An address that logs in first."""
+        return f"{self.origin}/login?next={path}"
+
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
+            return connection.execute(statement, values).fetchall()
+
+    def customers(self):
+        return self.sql("SELECT name, email, city, plan FROM shop_customer ORDER BY id")
+
+
+@contextmanager
+def django_site(folder):
+    """Customers are at /admin/shop/customer/."""
+    with subprocess.Popen([sys.executable, "-P", __file__, folder], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield DjangoSite(f"http://django.test:{int(server.stdout.readline())}", Path(folder, "django.db"))
+        finally:
+            server.terminate()
+
+
+def _serve(folder):
+    import types
+
+    import django
+    from django.conf import settings
+
+    shop = sys.modules["shop"] = types.ModuleType("shop")
+    shop.__path__ = [folder]
+    settings.configure(
+        SECRET_KEY="test",
+        ALLOWED_HOSTS=["*"],
+        ROOT_URLCONF="shop",
+        STATIC_URL="/static/",
+        DEFAULT_AUTO_FIELD="django.db.models.AutoField",
+        DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": Path(folder, "django.db")}},
+        INSTALLED_APPS=[
+            *(
+                f"django.contrib.{app}"
+                for app in ("admin", "auth", "contenttypes", "sessions", "messages", "staticfiles")
+            ),
+            "shop",
+        ],
+        MIDDLEWARE=[
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "django.contrib.auth.middleware.AuthenticationMiddleware",
+            "django.contrib.messages.middleware.MessageMiddleware",
+        ],
+        TEMPLATES=[
+            {
+                "BACKEND": "django.template.backends.django.DjangoTemplates",
+                "APP_DIRS": True,
+                "OPTIONS": {
+                    "context_processors": [
+                        "django.template.context_processors.request",
+                        "django.contrib.auth.context_processors.auth",
+                        "django.contrib.messages.context_processors.messages",
+                    ]
+                },
+            }
+        ],
+    )
+    django.setup()
+
+    import logging
+
+    from django.contrib import admin, auth
+    from django.contrib.staticfiles.handlers import StaticFilesHandler
+    from django.core.management import call_command
+    from django.core.servers.basehttp import run
+    from django.core.wsgi import get_wsgi_application
+    from django.db import connection, models
+    from django.shortcuts import redirect
+    from django.urls import path
+
+    class Customer(models.Model):
+        name = models.CharField(max_length=100)
+        email = models.EmailField(blank=True)
+        city = models.CharField(max_length=100, blank=True)
+        plan = models.CharField(max_length=10, choices=[("free", "Free"), ("pro", "Pro")], default="free")
+
+        class Meta:
+            app_label = "shop"
+
+        def __str__(self):
+            return self.name
+
+    admin.site.register(
+        Customer, list_display=["name", "email", "city", "plan"], search_fields=["name"], list_filter=["plan"]
+    )
+    call_command("migrate", verbosity=0)
+    with connection.schema_editor() as editor:
+        editor.create_model(Customer)
+    user = auth.get_user_model().objects.create_superuser("admin")
+
+    def login(request):
+        auth.login(request, user)
+        return redirect(request.GET["next"])
+
+    shop.urlpatterns = [path("admin/", admin.site.urls), path("login", login)]
+    application = StaticFilesHandler(get_wsgi_application())
+    logging.disable(logging.WARNING)
+    run("127.0.0.1", 0, application, threading=True, on_bind=lambda port: print(port, flush=True))
+
+
+if __name__ == "__main__":
+    _serve(sys.argv[1])

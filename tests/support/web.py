@@ -1,0 +1,117 @@
+"""A local web server that answers for every *.test host, and keeps what it was sent."""
+
+import json
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+# Keeps the browser on loopback.
+OFFLINE_ARGS = [
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--password-store=basic",
+]
+
+
+@dataclass
+class Hit:
+    method: str
+    host: str
+    path: str
+    query: dict
+    headers: dict
+    body: bytes
+
+    @property
+    def form(self):
+        return dict(parse_qsl(self.body.decode()))
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+@dataclass
+class Reply:
+    """`body` is text, bytes, or an iterator of either, which is sent piece by piece."""
+
+    body: object = ""
+    status: int = 200
+    headers: dict | None = None
+    type: str = "text/html; charset=utf-8"
+
+
+class Web:
+    def __init__(self):
+        self.routes = {}
+        self.hits = []
+        web = self
+
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+
+            def handle(self):
+                with suppress(ConnectionError):
+                    super().handle()
+
+            def respond(self):
+                url = urlsplit(self.path)
+                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                headers = {name.lower(): value for name, value in self.headers.items()}
+                host = headers.get("host", "").split(":")[0]
+                hit = Hit(self.command, host, url.path, dict(parse_qsl(url.query)), headers, body)
+                web.hits.append(hit)
+                _send(self, web.reply_to(hit))
+
+            do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = respond
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.socket.listen(128)
+        self.port = self._server.server_port
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def origin(self, host="app.test"):
+        return f"http://{host}:{self.port}"
+
+    def add(self, path, reply, host="app.test"):
+        """Serve HTML, a `Reply`, or a function from a `Hit` to either. Returns the URL."""
+        self.routes[path] = reply
+        return self.origin(host) + path
+
+    def page(self, html, host="app.test"):
+        return self.add(f"/page{len(self.routes)}", f"<!doctype html><title>Test</title>{html}", host)
+
+    @property
+    def writes(self):
+        return [hit for hit in self.hits if hit.method not in ("GET", "OPTIONS")]
+
+    def reply_to(self, hit):
+        unrouted = Reply("Not found", 404) if hit.method == "GET" else "<p>Received</p>"
+        reply = self.routes.get(hit.path, unrouted)
+        reply = reply(hit) if callable(reply) else reply
+        return reply if isinstance(reply, Reply) else Reply(reply)
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+def _send(handler, reply):
+    handler.send_response(reply.status)
+    for name, value in {"Content-Type": reply.type, "Transfer-Encoding": "chunked", **(reply.headers or {})}.items():
+        handler.send_header(name, value)
+    handler.end_headers()
+    for piece in [reply.body] if isinstance(reply.body, str | bytes) else reply.body:
+        if data := piece.encode() if isinstance(piece, str) else piece:
+            handler.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+    handler.wfile.write(b"0\r\n\r\n")
