@@ -1,0 +1,84 @@
+"""Drives the real side panel as a user would, in either language."""
+
+from contextlib import asynccontextmanager
+
+from playwright.async_api import expect
+
+from tests.support.desktop import desktop
+
+expect.set_options(timeout=30_000)
+
+
+class Panel:
+    def __init__(self, page, browser):
+        self.page = page
+        self.desktop = browser
+        self.input = page.locator("#message")
+        self.answers = page.locator(".answer > .markdown")
+        self.card = page.locator(".card.open")
+
+    async def add_model(self, model):
+        """Make the scripted model the one that this panel's tasks use, without going through Settings."""
+        await self.page.evaluate(
+            "async (choice) => (await import('./composer/choices.js')).choices.model = choice", model.options
+        )
+
+    async def call(self, method, **params):
+        """A request to the host, as the panel makes it."""
+        return await self.page.evaluate("async (ask) => (await import('./host.js')).call(...ask)", [method, params])
+
+    async def send(self, text):
+        await self.input.fill(text)
+        await self.input.press("Enter")
+        await expect(self.input).to_have_value("")
+
+    async def idle(self):
+        await expect(self.page.locator(".chat[data-activity=idle]")).to_be_attached()
+
+    async def answer(self):
+        """Wait for the task to end. Returns the text of the last answer."""
+        await self.idle()
+        return await self.answers.last.inner_text()
+
+    async def decide(self, choice, reason=None):
+        """Answer the open card with a `Choice`. Returns the card's text."""
+        text = await self.card.inner_text()
+        item = await self.card.get_attribute("data-item")
+        if reason:
+            await self.card.get_by_role("textbox").fill(reason)
+        await self.card.locator(f"[data-choice={choice}]").click()
+        await expect(self.page.locator(f".card.open[data-item='{item}']")).to_have_count(0)
+        return text
+
+    async def settings(self, section):
+        """Open settings/<section>.js. Returns the locator of its content."""
+        await self.close_settings()
+        await self.page.locator("#settings").click()
+        link = self.page.locator(f"[data-section={section}]")
+        await link.click()
+        await expect(link).to_have_count(0)
+        return self.page.locator(".settings main")
+
+    async def close_settings(self):
+        await self.page.evaluate("async () => (await import('./screens/settings.js')).closeSettings()")
+
+    async def screenshot(self, path, scheme="light"):
+        await self.page.emulate_media(color_scheme=scheme)
+        await self.page.screenshot(path=path, animations="disabled")
+
+
+async def open_panel(browser):
+    page = await browser.open_panel()
+    await page.locator("#settings").wait_for()
+    return Panel(page, browser)
+
+
+@asynccontextmanager
+async def side_panel(home, url=None, *, chinese=False, env=None, **options):
+    """A browser showing `url`, with the panel open. The page is `.tab`."""
+    language = {"LANGUAGE": "zh_CN"} if chinese else {}
+    async with desktop(home, env={**language, **(env or {})}, **options) as browser:
+        tab = await browser.open(url or "about:blank")
+        panel = await open_panel(browser)
+        panel.tab = tab
+        yield panel
