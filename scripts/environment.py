@@ -37,6 +37,12 @@ def install_python(requirements: str) -> None:
     once_per_change(pins, VENV, lambda: run(PYTHON, "-m", "pip", "install", "--quiet", "-r", pins))
 
 
+def install_pie() -> None:
+    """Gives .venv a `pie` command that runs this checkout."""
+    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--editable", ROOT)
+    once_per_change(ROOT / "pyproject.toml", VENV, lambda: run(*pip))
+
+
 def install_system(*packages: str) -> bool:
     """False where there is no apt, or no way to be root."""
     sudo = [] if os.name == "nt" or os.geteuid() == 0 else ["sudo"]
@@ -49,7 +55,7 @@ def install_system(*packages: str) -> bool:
 
 
 def install_browser() -> None:
-    probe = [str(PYTHON), "-c", "from pie_host.browser.launcher import find_browser; find_browser()"]
+    probe = [str(PYTHON), "-c", "from pie_host.browser.catalogue import find_browser; find_browser()"]
     if subprocess.call(probe, cwd=ROOT, stderr=subprocess.DEVNULL) and not install_system("chromium"):
         sys.exit("Install Chrome, Chromium, Edge or Brave, or set PIE_BROWSER to its path, and run this again.")
 

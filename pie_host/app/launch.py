@@ -2,23 +2,27 @@
 
 import asyncio
 import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from pie_host.app.extension import serve_extension
 from pie_host.app.host import Host
-from pie_host.browser.launcher import launch_browser
+from pie_host.browser.launcher import early_exit, launch_browser, load_unpacked_steps, needs_manual_load, quit_browser
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.link import HostHello
 from pie_host.protocol.paths import pie_home
 from pie_host.protocol.version import PROTOCOL, VERSION
+from pie_host.transport.native import NativePort
 from pie_host.transport.peer import Peer, joined_peers
 from pie_host.transport.relay import RELAY_VARIABLE
 from pie_host.transport.relay_listener import RelayListener
 
 START_SECONDS = 60
+MANUAL_LOAD_SECONDS = 600
 
 
 @asynccontextmanager
@@ -28,21 +32,19 @@ async def own_host(
     async with AsyncExitStack() as browser_stack:
 
         async def start_browser() -> None:
-            folder = profile or Path(
-                browser_stack.enter_context(tempfile.TemporaryDirectory(prefix="pie-", ignore_cleanup_errors=True))
-            )
+            throwaway = tempfile.TemporaryDirectory
+            folder = profile or Path(browser_stack.enter_context(throwaway(prefix="pie-", ignore_cleanup_errors=True)))
             listener = RelayListener()
             browser_stack.callback(listener.close)
+            manual = needs_manual_load(folder, headless=headless)
             env = {RELAY_VARIABLE: listener.address}
             process = launch_browser(host.home, folder, headless=headless, extra_args=browser_args, env=env)
-            browser_stack.push_async_callback(asyncio.to_thread, _quit, process)
-            try:
-                port = await asyncio.wait_for(listener.accept(), START_SECONDS)
-            except TimeoutError:
-                raise PieError(f"The browser did not connect to Pie. See {folder / 'browser.log'}.") from None
+            browser_stack.push_async_callback(asyncio.to_thread, quit_browser, process)
+            if manual:
+                print(load_unpacked_steps(host.home / "extension"), file=sys.stderr)
+            port = await _connection(listener, process, folder, MANUAL_LOAD_SECONDS if manual else START_SECONDS)
             Peer(port.send, "the browser").emit(HostHello(protocol=PROTOCOL, version=VERSION))
-            serving = asyncio.create_task(serve_extension(host, port))
-            browser_stack.callback(serving.cancel)
+            browser_stack.callback(asyncio.create_task(serve_extension(host, port)).cancel)
 
         host = Host(pie_home(), start_browser=start_browser, skill_paths=skill_paths)
         client_end, host_end = joined_peers()
@@ -55,10 +57,17 @@ async def own_host(
             await host.close()
 
 
-def _quit(process: "subprocess.Popen[bytes]") -> None:
-    process.terminate()
+async def _connection(
+    listener: RelayListener, process: "subprocess.Popen[bytes]", profile: Path, seconds: float
+) -> NativePort:
+    accepting = asyncio.create_task(listener.accept())
+    deadline = time.monotonic() + seconds
     try:
-        process.wait(10)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()
+        while not (await asyncio.wait([accepting], timeout=0.2))[0]:
+            if process.poll() is not None:
+                raise early_exit(process, profile)
+            if time.monotonic() > deadline:
+                raise PieError("The browser started, but did not load Pie's extension. Run `pie doctor`.", "no_browser")
+        return accepting.result()
+    finally:
+        accepting.cancel()

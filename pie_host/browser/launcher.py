@@ -1,42 +1,115 @@
-"""Starting a browser with the extension loaded."""
+"""Starting a browser on a profile of Pie's own, with the extension loaded."""
 
+import json
 import os
-import shutil
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
-from pie_host.browser.registration import register, write_launcher
+from pie_host.browser.catalogue import find_browser, is_branded_chrome
+from pie_host.browser.registration import EXTENSION_ID, install_extension, register_profile
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.paths import bundled
+from pie_host.protocol.paths import bundled, private_folder
 
-
-def find_browser() -> str:
-    for name in filter(None, [os.environ.get("PIE_BROWSER"), "chromium", "chromium-browser"]):
-        if path := shutil.which(name):
-            return path
-    raise PieError("No browser was found. Install Chromium, or name one with PIE_BROWSER.", "no_browser")
+HEADLESS_ARGS = [
+    "--headless",
+    # Leaves a 1280x800 viewport.
+    "--window-size=1280,943",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    # Otherwise the browser waits for a keyring prompt that nobody can see.
+    "--password-store=basic",
+    "--use-mock-keychain",
+]
+LOG_TAIL_CHARACTERS = 600
 
 
 def launch_browser(
     home: Path, profile: Path, *, headless: bool, extra_args: Sequence[str], env: Mapping[str, str]
 ) -> "subprocess.Popen[bytes]":
-    register(profile, write_launcher(profile, home))
-    args = [
-        f"--user-data-dir={profile}",
-        f"--load-extension={bundled('extension')}",
-        "--no-first-run",
-        "--no-default-browser-check",
-    ]
+    program = find_browser()
+    if not headless and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ, *env}:
+        raise PieError("There is no display to open a browser on. Use --headless.", "no_browser")
+    register_profile(private_folder(profile), home)
+    _pin_to_toolbar(profile)
+    command = [program, f"--user-data-dir={profile}", "--no-first-run", "--no-default-browser-check"]
     if headless:
-        args += ["--headless", "--window-size=1280,939"]
+        command += HEADLESS_ARGS
     if hasattr(os, "geteuid") and os.geteuid() == 0:
-        args.append("--no-sandbox")
-    with (profile / "browser.log").open("wb") as log:
-        return subprocess.Popen(
-            [find_browser(), *args, *extra_args, "about:blank"],
-            env={**os.environ, **env},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
+        command.append("--no-sandbox")
+    command += extra_args
+    environment = {**os.environ, **env}
+    with (profile / "browser.log").open("ab") as log:
+        if not is_branded_chrome(program):
+            command += [f"--load-extension={bundled('extension')}", "about:blank"]
+        elif headless:
+            return _launch_with_pipe([*command, "about:blank"], environment, log)
+        else:
+            # The pipe would mark the browser as automated, which sign-in pages refuse.
+            install_extension(home)
+            command.append("about:blank")
+        return subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+
+def needs_manual_load(profile: Path, *, headless: bool) -> bool:
+    """Whether the user has yet to do "Load unpacked" on this profile."""
+    if headless or not is_branded_chrome(find_browser()):
+        return False
+    settings = [json.loads(path.read_bytes()).get("extensions", {}) for path in profile.glob("Default/*Preferences")]
+    return not any(EXTENSION_ID in extensions.get("settings", {}) for extensions in settings)
+
+
+def load_unpacked_steps(folder: Path) -> str:
+    return f'Open chrome://extensions, switch on "Developer mode", click "Load unpacked" and choose:\n  {folder}'
+
+
+def early_exit(process: "subprocess.Popen[bytes]", profile: Path) -> PieError:
+    """Why a browser ended before it connected."""
+    if process.returncode in (0, 21):
+        return PieError(f"A browser is already running on {profile}. Use that window, or close it.", "profile_in_use")
+    tail = (profile / "browser.log").read_text(errors="replace")[-LOG_TAIL_CHARACTERS:]
+    return PieError(f"The browser exited with status {process.returncode} as it started:\n{tail}", "no_browser")
+
+
+def quit_browser(process: "subprocess.Popen[bytes]") -> None:
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(10)
+    process.kill()
+    process.wait()
+    for pipe in filter(None, (process.stdin, process.stdout)):
+        pipe.close()
+
+
+def _pin_to_toolbar(profile: Path) -> None:
+    preferences = private_folder(profile / "Default") / "Preferences"
+    if not preferences.exists():
+        preferences.write_text(json.dumps({"extensions": {"pinned_extensions": [EXTENSION_ID]}}))
+
+
+def _launch_with_pipe(command: list[str], env: Mapping[str, str], log: IO[bytes]) -> "subprocess.Popen[bytes]":
+    """Branded Chrome loads an extension only when asked over its debugging pipe, which must stay open."""
+    command += ["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]
+    if sys.platform == "win32":
+        import msvcrt
+
+        (browser_reads, we_write), (we_read, browser_writes) = os.pipe(), os.pipe()
+        handles = [msvcrt.get_osfhandle(end) for end in (browser_reads, browser_writes)]
+        for handle in handles:
+            os.set_handle_inheritable(handle, True)
+        command.append(f"--remote-debugging-io-pipes={handles[0]},{handles[1]}")
+        process = subprocess.Popen(command, env=env, stderr=log, close_fds=False)
+        process.stdin, process.stdout = os.fdopen(we_write, "wb"), os.fdopen(we_read, "rb")
+    else:
+        on_descriptors_3_and_4 = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
+        pipe = subprocess.PIPE
+        process = subprocess.Popen([*on_descriptors_3_and_4, *command], env=env, stdin=pipe, stdout=pipe, stderr=log)
+    assert process.stdin
+    request = {"id": 1, "method": "Extensions.loadUnpacked", "params": {"path": str(bundled("extension"))}}
+    process.stdin.write(json.dumps(request).encode() + b"\0")
+    process.stdin.flush()
+    return process

@@ -1,6 +1,7 @@
 """The connected browser."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -38,6 +39,14 @@ class Browser:
         if url is None:
             raise PieError(f"{text!r} is not a web address. Give a whole one, such as https://example.com/.")
         return url
+
+    async def typed_url(self, text: str) -> Url:
+        """An address as a person types it, which may lack its scheme."""
+        text = text.strip()
+        if re.match(r"(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)", text):
+            return await self.parse_url(f"http://{text}")
+        has_scheme = re.match(r"[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))", text, re.IGNORECASE)
+        return await self.parse_url(text if has_scheme or "." not in text else f"https://{text}")
 
     def listen(self, kind: type[E], listener: Callable[[E], object]) -> Callable[[], None]:
         """Returns the function that stops listening."""

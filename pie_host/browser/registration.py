@@ -1,29 +1,104 @@
-"""The files through which a browser starts the host."""
+"""The files and registry keys through which a browser starts the host."""
 
 import json
 import shlex
+import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+from pie_host.browser.catalogue import BRANDS, Brand
+from pie_host.protocol.framing import frame
 from pie_host.protocol.paths import PACKAGE, bundled, private_folder
 from pie_host.protocol.version import HOST_NAME
 
 EXTENSION_ID = "debjbbicmjklncimhfobpihdhdpnoaad"
+ENTRY = "pie_host.cli.native"
 
 
-def write_launcher(folder: Path, home: Path) -> Path:
-    """Every path in it is absolute, because the browser may start it with a bare PATH."""
-    launcher = private_folder(folder) / "pie-host"
-    launcher.write_text(
-        "#!/bin/sh\n"
-        f"export PIE_HOME={shlex.quote(str(home))}\n"
-        f"cd {shlex.quote(str(PACKAGE.parent))} && exec {shlex.quote(sys.executable)} -m pie_host.cli.native\n"
-    )
+def write_host_files(folder: Path, home: Path) -> Path:
+    """Write a launcher and its manifest into `folder`. Returns the manifest.
+
+    Every path in the launcher is absolute, because a browser may start it with a bare PATH. If Pie has
+    moved, the launcher itself tells the panel so, as there is no Python left to do it.
+    """
+    farewell = private_folder(folder) / "moved.bin"
+    cause = f"Pie is no longer at {PACKAGE}, or its Python is no longer at {sys.executable}."
+    failure = {"method": "HostFailed", "params": {"cause": cause, "command": "pie install"}}
+    farewell.write_bytes(frame(json.dumps(failure).encode()))
+    if sys.platform == "win32":
+        launcher = folder / "pie-host.bat"
+        script = (
+            f'@echo off\nchcp 65001 >nul\nif not defined PIE_HOME set "PIE_HOME={home}"\n'
+            f'if not exist "{sys.executable}" goto moved\nif not exist "{PACKAGE}" goto moved\n'
+            f'cd /d "{PACKAGE.parent}"\n"{sys.executable}" -m {ENTRY}\nexit /b\n:moved\ntype "{farewell}"\n'
+        )
+    else:
+        launcher = folder / "pie-host"
+        python, package = shlex.quote(sys.executable), shlex.quote(str(PACKAGE))
+        script = (
+            f"#!/bin/sh\nexport PIE_HOME={shlex.quote(str(home))}\n"
+            f"[ -x {python} ] && cd {package}/.. && exec {python} -m {ENTRY}\n"
+            f"command -p cat {shlex.quote(str(farewell))}\n"
+        )
+    launcher.write_text(script, encoding="utf-8")
     launcher.chmod(0o700)
-    return launcher
+    manifest = folder / f"{HOST_NAME}.json"
+    filled = json.loads(bundled("manifest.host.json").read_bytes()) | {"path": str(launcher)}
+    manifest.write_text(json.dumps(filled, indent=2))
+    return manifest
 
 
-def register(profile_root: Path, launcher: Path) -> None:
-    manifest = json.loads(bundled("manifest.host.json").read_text()) | {"path": str(launcher)}
-    folder = private_folder(profile_root / "NativeMessagingHosts")
-    (folder / f"{HOST_NAME}.json").write_text(json.dumps(manifest, indent=2))
+def register_profile(profile: Path, home: Path) -> None:
+    """For a browser started with --user-data-dir."""
+    if sys.platform == "win32":
+        # Windows has only the registry, which every profile shares.
+        manifest = write_host_files(home / "host", home)
+        for brand in BRANDS:
+            if not registered_manifest(brand):
+                register(brand, manifest)
+    else:
+        write_host_files(profile / "NativeMessagingHosts", home)
+
+
+def install_extension(home: Path) -> Path:
+    """Copy the extension to a folder that stays put when Pie is upgraded."""
+    folder = home / "extension"
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(bundled("extension"), folder)
+    return folder
+
+
+if sys.platform == "win32":
+    import winreg
+
+    def _key(brand: Brand) -> str:
+        return rf"Software\{brand.windows_key}\NativeMessagingHosts\{HOST_NAME}"
+
+    def register(brand: Brand, manifest: Path) -> None:
+        winreg.SetValue(winreg.HKEY_CURRENT_USER, _key(brand), winreg.REG_SZ, str(manifest))
+
+    def unregister(brand: Brand) -> None:
+        with suppress(FileNotFoundError):
+            winreg.DeleteKey(winreg.HKEY_CURRENT_USER, _key(brand))
+
+    def registered_manifest(brand: Brand) -> Path | None:
+        with suppress(FileNotFoundError):
+            return Path(winreg.QueryValue(winreg.HKEY_CURRENT_USER, _key(brand))).resolve(strict=True)
+        return None
+
+else:
+
+    def register(brand: Brand, manifest: Path) -> None:
+        if root := brand.profile_root():
+            shutil.copy(manifest, private_folder(root / "NativeMessagingHosts"))
+
+    def unregister(brand: Brand) -> None:
+        if manifest := registered_manifest(brand):
+            manifest.unlink()
+
+    def registered_manifest(brand: Brand) -> Path | None:
+        with suppress(FileNotFoundError):
+            root = brand.profile_root()
+            return root and (root / "NativeMessagingHosts" / f"{HOST_NAME}.json").resolve(strict=True)
+        return None

@@ -5,8 +5,8 @@ import os
 import sys
 from typing import IO
 
+from pie_host.protocol.framing import frame
 from pie_host.protocol.version import PROTOCOL, VERSION
-from pie_host.transport.framing import frame
 
 
 def main() -> None:
@@ -24,8 +24,21 @@ def main() -> None:
 
         serve(os.fdopen(os.dup(0), "rb"), port)
     except Exception as error:
-        _say(port, "HostFailed", cause=str(error), command="pie doctor")
+        _say(port, "HostFailed", cause=str(error), command=_fix_for(error))
         sys.exit(1)
+
+
+def _fix_for(error: Exception) -> str:
+    import shlex
+
+    if isinstance(error, FileExistsError) and os.name != "nt":
+        return shlex.join(["mv", error.filename, f"{error.filename}.old"])
+    if isinstance(error, PermissionError) and error.filename and os.name != "nt":
+        from pathlib import Path
+
+        path = Path(error.filename)
+        return shlex.join(["chmod", "-R", "u+rwX", str(next(filter(os.path.exists, [path, *path.parents])))])
+    return "pie doctor"
 
 
 def _say(port: IO[bytes], method: str, **params: object) -> None:

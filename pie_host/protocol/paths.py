@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
+# How `pie start` tells the host, through the browser's environment, which page to open.
+START_URL_VARIABLE = "PIE_START_URL"
 
 
 def pie_home() -> Path:

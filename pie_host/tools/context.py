@@ -32,5 +32,9 @@ class Context:
     guard: GuardState
     user: User
     attachments: list[Attachment] = field(default_factory=list)
+    # Set while a saved script runs: targets must match exactly, or nothing is done.
+    strict: bool = False
+    # False while a script makes a call whose result it does not read, so that no snapshot is taken.
+    observe: bool = True
     # Calls another tool through the gate. The gate sets it.
     call: Callable[[str, Json], Awaitable[ToolResult]] = field(init=False)

@@ -10,7 +10,7 @@ from typing import IO
 from pydantic_core import to_json
 
 from pie_host.protocol.base import Json
-from pie_host.transport.framing import MAX_FRAME_BYTES, frame, read_frames
+from pie_host.protocol.framing import MAX_FRAME_BYTES, frame, read_frames
 
 # A character of JSON text takes at most four bytes once it is quoted again.
 CHUNK_CHARACTERS = MAX_FRAME_BYTES // 4 - 64

@@ -4,6 +4,7 @@ The program is then the host itself, so its callbacks and tools need no second p
 """
 
 import os
+import signal
 import socket
 import threading
 from contextlib import suppress
@@ -13,6 +14,7 @@ BUFFER_BYTES = 1 << 18
 
 
 def run_relay(address: str) -> None:
+    browser_process = os.getppid()
     port, token = address.split(":")
     link = socket.create_connection(("127.0.0.1", int(port)))
     link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -29,3 +31,6 @@ def run_relay(address: str) -> None:
         while data := link.recv(BUFFER_BYTES):
             browser.write(data)
             browser.flush()
+    # The program is gone. If it was killed, nobody else will close the browser that it launched.
+    if os.getppid() == browser_process:
+        os.kill(browser_process, signal.SIGTERM)

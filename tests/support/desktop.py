@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import psutil
 from playwright.async_api import async_playwright
 
-from pie_host.browser.launcher import launch_browser
+from pie_host.browser.launcher import launch_browser, quit_browser
 from pie_host.browser.registration import EXTENSION_ID
 from tests.support.web import OFFLINE_ARGS
 
@@ -81,5 +81,4 @@ async def desktop(home, *, headless=True, args=(), env=None, wait_for_host=True)
                 await running.host()
             yield running
     finally:
-        process.terminate()
-        await asyncio.to_thread(process.wait)
+        await asyncio.to_thread(quit_browser, process)

@@ -1,0 +1,81 @@
+"""`pie doctor`."""
+
+import io
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pie_host.browser.catalogue import BRANDS, find_browser
+from pie_host.browser.registration import registered_manifest, write_host_files
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.framing import read_frames
+from pie_host.protocol.paths import pie_home
+from pie_host.protocol.version import VERSION
+
+app = typer.Typer(add_completion=False)
+
+HOST_SECONDS = 30
+
+
+@dataclass
+class Finding:
+    subject: str
+    text: str
+    # The command that puts it right, when something is wrong.
+    fix: str | None = None
+
+
+@app.command()
+def doctor(as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False) -> None:
+    """Say what is wrong, and how to fix it. Exits with 1 if anything is."""
+    findings = list(_examine(pie_home()))
+    if as_json:
+        print(json.dumps(list(map(asdict, findings)), indent=2))
+    else:
+        for finding in findings:
+            print(f"{'FAIL' if finding.fix else 'ok  '} {finding.subject}: {finding.text}")
+            if finding.fix:
+                print(f"     Fix: {finding.fix}")
+    raise typer.Exit(any(finding.fix for finding in findings))
+
+
+def _examine(home: Path) -> Iterator[Finding]:
+    try:
+        yield Finding("Browser", find_browser())
+    except PieError as error:
+        yield Finding("Browser", str(error), "install Chromium, or set PIE_BROWSER")
+    with tempfile.TemporaryDirectory() as folder:
+        yield _try_host(f"Pie {VERSION} in {home}", write_host_files(Path(folder), home))
+    copy = home / "extension/manifest.json"
+    for brand in BRANDS:
+        if manifest := registered_manifest(brand):
+            yield _try_host(brand.name, manifest)
+        elif brand.is_present():
+            text = "Pie is not registered with it. `pie start` works without that; `pie install` adds it."
+            yield Finding(brand.name, text, "pie install" if (home / "host").exists() else None)
+    if copy.exists():
+        version = json.loads(copy.read_bytes())["version"]
+        yield Finding("Extension", f"{version} in {copy.parent}", None if version == VERSION else "pie install")
+
+
+def _try_host(subject: str, manifest: Path) -> Finding:
+    """Start the host as a browser would, and listen to what it says."""
+    try:
+        launcher = json.loads(manifest.read_bytes())["path"]
+        ended = subprocess.run([launcher], input=b"", capture_output=True, timeout=HOST_SECONDS)
+    except (OSError, ValueError, KeyError, subprocess.TimeoutExpired) as error:
+        return Finding(subject, f"{manifest} does not lead to a working host: {error}", "pie install")
+    said = {message["method"]: message["params"] for message in map(json.loads, read_frames(io.BytesIO(ended.stdout)))}
+    if failure := said.get("HostFailed"):
+        return Finding(subject, failure["cause"], failure["command"])
+    if ended.returncode or "HostHello" not in said:
+        return Finding(subject, f"The host crashed: {ended.stderr.decode(errors='replace').strip()}", "pie install")
+    if (version := said["HostHello"]["version"]) != VERSION:
+        return Finding(subject, f"It starts another Pie, version {version}.", "pie install")
+    return Finding(subject, "The host starts.")

@@ -1,0 +1,45 @@
+"""`pie start`."""
+
+import signal
+import sys
+import time
+from typing import Annotated
+
+import typer
+
+from pie_host.browser.launcher import early_exit, launch_browser, load_unpacked_steps, needs_manual_load, quit_browser
+from pie_host.protocol.paths import START_URL_VARIABLE, pie_home
+
+app = typer.Typer(add_completion=False)
+
+POLL_SECONDS = 0.05
+
+
+@app.command()
+def start(
+    url: Annotated[str | None, typer.Argument(help="The page to open.")] = None,
+    headless: Annotated[bool, typer.Option("--headless", help="Show no window; use it through `pie call`.")] = False,
+    browser_arg: Annotated[list[str] | None, typer.Option(help="A flag for the browser. Repeatable.")] = None,
+) -> None:
+    """Open a browser on Pie's own profile, with the extension loaded and the host connected."""
+    home = pie_home()
+    profile = home / "profile"
+    earlier_hosts = set(home.glob("run/*.json"))
+    manual = needs_manual_load(profile, headless=headless)
+    env = {START_URL_VARIABLE: url or ""}
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    process = launch_browser(home, profile, headless=headless, extra_args=browser_arg or [], env=env)
+    try:
+        if manual:
+            print(f"Chrome needs one step, once. {load_unpacked_steps(home / 'extension')}", flush=True)
+        while not set(home.glob("run/*.json")) - earlier_hosts:
+            if process.poll() is not None:
+                raise early_exit(process, profile)
+            time.sleep(POLL_SECONDS)
+        how = "Use `pie call` or `pie run`." if headless else "Its toolbar button opens the side panel."
+        print(f"Pie is running. {how} Ctrl-C closes it.", flush=True)
+        process.wait()
+    except KeyboardInterrupt:
+        pass
+    finally:
+        quit_browser(process)
