@@ -1,0 +1,1 @@
+"""Skills as Agent Skills folders: reading, listing, filling in and saving them."""

@@ -1,0 +1,149 @@
+"""SKILL.md: from text to a `Skill`, and back."""
+
+import json
+import re
+from typing import Any
+
+from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.skills import FirstAction, Skill
+from pie_host.skills import front_matter
+from pie_host.skills.names import LONGEST_NAME, folded, skill_name
+
+SKILL_FILE = "SKILL.md"
+SCRIPT_FILE = "scripts/main.py"
+# The only other keys that the Agent Skills format allows at the top. The rest go under `metadata`.
+STANDARD_KEYS = ("license", "compatibility")
+TOOL_KEYS = ("allowedtools", "tools")
+SCHEMA_KEYS = ("parameters", "inputschema")
+# `Bash(git add:*)` is one entry.
+TOOL_ENTRY = re.compile(r"""[^\s,;()\[\]"']+(?:\([^)]*\))?""")
+FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class Fields:
+    """Front matter, with Pie's keys found at the top or under `metadata`, in any spelling."""
+
+    def __init__(self, source: str, *, typed: bool = False) -> None:
+        top = front_matter.load(source, typed=typed)
+        nested = top.pop("metadata") if isinstance(top.get("metadata"), dict) else {}
+        self.left = {folded(str(key)): (str(key), value) for key, value in (*nested.items(), *top.items())}
+
+    def take(self, *keys: str) -> Any:
+        values = [self.left.pop(key)[1] for key in keys if key in self.left]
+        return values[0] if values else None
+
+    def text(self, key: str) -> str:
+        value = self.take(key) or ""
+        if not isinstance(value, str):
+            raise PieError(f"Its {key} must be text. Put it in quotes.", "invalid")
+        return " ".join(value.split())
+
+    def flag(self, key: str, default: bool) -> bool:
+        value = self.take(folded(key))
+        if value and str(value).lower() not in FLAGS:
+            raise PieError(f"Its {key} must be true or false, not {value!r}.", "invalid")
+        return FLAGS[value.lower()] if value else default
+
+
+def parse_skill(text: str, fallback_name: str) -> Skill:
+    source, template = front_matter.split(text)
+    fields = Fields(source)
+    name = skill_name(fields.text("name") or fallback_name)
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise PieError(f"Its name must have 1 to {LONGEST_NAME} letters, digits and hyphens.", "invalid")
+    if not (description := fields.text("description")):
+        raise PieError("It has no description. Add one that says when to use it.", "invalid")
+    schema = fields.take(*SCHEMA_KEYS)
+    if isinstance(schema, dict):
+        schema = json.dumps(Fields(source, typed=True).take(*SCHEMA_KEYS), default=str, skipkeys=True)
+    tools = fields.take(*TOOL_KEYS)
+    by_agent = fields.left.get("author", ("", ""))[1] == "agent"
+    if by_agent:
+        fields.take("author")
+    return Skill(
+        name=name,
+        description=description,
+        template=template,
+        parameters=object_schema(_json(schema, "parameters")) if schema else {},
+        tools=None if tools is None else list(dict.fromkeys(TOOL_ENTRY.findall(_joined(tools, "tool list")))),
+        urls=_joined(fields.take("urls") or "", "urls").replace(", ", " ").split(),
+        use_docs=fields.flag("use-docs", True),
+        outside_tools=fields.flag("outside-tools", True),
+        first_action=_first_action(fields.take("firstaction")),
+        verify=fields.flag("verify", False),
+        manual=fields.flag("disable-model-invocation", False),
+        author="agent" if by_agent else "user",
+        kept={key: value if isinstance(value, str) else compact(value) for key, value in fields.left.values()},
+    )
+
+
+def render_skill(skill: Skill) -> str:
+    """The text of SKILL.md, as the Agent Skills validator wants it."""
+    top = {"name": skill.name, "description": skill.description}
+    top |= {key: skill.kept[key] for key in STANDARD_KEYS if key in skill.kept}
+    if skill.tools is not None:
+        top["allowed-tools"] = " ".join(skill.tools)
+    action = skill.first_action
+    own = {
+        "author": "agent" if skill.author == "agent" else "",
+        "parameters": compact(skill.parameters) if skill.parameters else "",
+        "urls": " ".join(skill.urls),
+        "use-docs": "" if skill.use_docs else "false",
+        "outside-tools": "" if skill.outside_tools else "false",
+        "first-action": f"{action.tool} {compact(action.arguments)}" if action else "",
+        "verify": "true" if skill.verify else "",
+        "disable-model-invocation": "true" if skill.manual else "",
+    }
+    own = {key: value for key, value in own.items() if value}
+    metadata = {key: value for key, value in skill.kept.items() if key not in top and folded(key) not in own} | own
+    lines = [f"{key}: {front_matter.quote(value)}" for key, value in top.items()]
+    lines += ["metadata:"] * bool(metadata)
+    lines += [f"  {front_matter.quote(key)}: {front_matter.quote(value)}" for key, value in metadata.items()]
+    return "\n".join(["---", *lines, "---", "", skill.template, ""])
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def object_schema(schema: Json) -> Json:
+    """Checks the parts of a schema that Pie itself reads. The rest is checked when it is used."""
+    properties, required = schema.get("properties", {}), schema.get("required", [])
+    if schema and not (
+        schema.get("type", "object") == "object"
+        and ("properties" in schema or "type" in schema)
+        and isinstance(properties, dict)
+        and all(isinstance(inner, dict) for inner in properties.values())
+        and isinstance(required, list)
+        and all(isinstance(key, str) for key in required)
+    ):
+        example = '{"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}'
+        raise PieError(f"Its parameters must be a JSON Schema such as {example}.", "invalid")
+    return schema
+
+
+def _json(text: Any, what: str) -> Json:
+    try:
+        value = json.loads(text)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise PieError(f"Its {what} must be a JSON object ({error}).", "invalid") from None
+    if not isinstance(value, dict):
+        raise PieError(f"Its {what} must be a JSON object.", "invalid")
+    return value
+
+
+def _joined(value: Any, what: str) -> str:
+    entries = value if isinstance(value, list) else [value]
+    if not all(isinstance(entry, str) for entry in entries):
+        raise PieError(f"Its {what} must be a list, or words with spaces between them.", "invalid")
+    return " ".join(entries)
+
+
+def _first_action(value: Any) -> FirstAction | None:
+    if not value:
+        return None
+    if not isinstance(value, str):
+        raise PieError('Its first-action must be a tool and its JSON, as in snapshot {"scope": "page"}.', "invalid")
+    tool, _, arguments = value.strip().partition(" ")
+    return FirstAction(tool=tool, arguments=_json(arguments or "{}", "first-action's arguments"))

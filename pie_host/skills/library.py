@@ -1,0 +1,186 @@
+"""The skills that one home folder knows, and every change to them."""
+
+import difflib
+import shutil
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from pie_host.protocol.base import new_id
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.paths import bundled, private_folder
+from pie_host.protocol.skills import Author, Skill, SkillDraft, SkillFolders, SkillMarks, SkillSource
+from pie_host.skills.discovery import Catalogue, Scanner, content_digest
+from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, render_skill
+from pie_host.skills.names import skill_name
+from pie_host.skills.rules import MADE_IN_PIE, check_changeable, check_skill
+
+M = TypeVar("M")
+
+
+class Store(Protocol[M]):
+    def all(self) -> dict[str, M]: ...
+
+    def put(self, key: str, record: M) -> None: ...
+
+    def delete(self, key: str) -> None: ...
+
+
+class Library:
+    def __init__(
+        self, home: Path, paths: Sequence[Path], marks: Store[SkillMarks], folders: Store[SkillFolders]
+    ) -> None:
+        self.user_folder = home / "skills"
+        self._paths = paths
+        self._marks = marks
+        self._folders = folders
+        self._scanner = Scanner()
+
+    @property
+    def extra_folders(self) -> list[str]:
+        return self._folders.all().get("extra", SkillFolders()).folders
+
+    def set_extra_folders(self, folders: list[str]) -> None:
+        chosen = list(dict.fromkeys(str(Path(folder.strip()).expanduser()) for folder in folders))
+        for folder in set(chosen) - set(self.extra_folders):
+            if not (Path(folder).is_absolute() and Path(folder).is_dir()):
+                raise PieError(f"{folder} is not a folder. Give its full path.", "invalid")
+        self._folders.put("extra", SkillFolders(folders=chosen))
+
+    def catalogue(self, more: Sequence[Path] = ()) -> Catalogue:
+        """Every skill as it is on disk now, with the user's marks."""
+        roots: list[tuple[Path, SkillSource]] = [(bundled("skills"), "builtin")]
+        roots += [(Path(path), "extra") for path in (*more, *self._paths, *self.extra_folders)]
+        # Naming the user's own folder again does not make it read-only.
+        roots = [root for root in roots if root[0].resolve() != self.user_folder.resolve()]
+        catalogue = self._scanner.scan([*roots, (self.user_folder, "user")])
+        for name, marks in self._marks.all().items():
+            if skill := catalogue.by_name.get(name):
+                approved = skill.approved or marks.approved_digest == self._scanner.entries[skill.path].digest
+                catalogue.by_name[name] = skill.model_copy(update={"enabled": not marks.disabled, "approved": approved})
+        return catalogue
+
+    def get(self, name: str) -> Skill:
+        return find_skill(name, self.catalogue().by_name)
+
+    def compose(
+        self, draft: SkillDraft, *, author: Author, registered: Collection[str], replaces: str | None = None
+    ) -> Skill:
+        """The skill as `save` would write it. Changes nothing."""
+        known = self.catalogue().by_name
+        old = known.pop(find_skill(replaces, known).name) if replaces else None
+        if old:
+            check_changeable(old)
+        chosen = {key: getattr(draft, key) for key in SkillDraft.model_fields}
+        chosen |= {
+            "name": skill_name(draft.name),
+            "description": " ".join(draft.description.split()),
+            "template": _unix_lines(draft.template).strip(),
+            "script": _unix_lines(draft.script) if draft.script and draft.script.strip() else None,
+            "tools": None if draft.tools is None else list(dict.fromkeys(draft.tools)),
+            "urls": " ".join(draft.urls).split(),
+        }
+        skill = Skill(**chosen, author=author, manual=bool(old and old.manual), kept=old.kept if old else {})
+        skill.kept = skill.kept | MADE_IN_PIE
+        if skill.name in known:
+            raise PieError(f"There is already a skill named {skill.name}. Choose another name.", "invalid")
+        check_skill(skill, registered, known.values())
+        return skill
+
+    def save(
+        self, draft: SkillDraft, *, author: Author, registered: Collection[str], replaces: str | None = None
+    ) -> Skill:
+        """Create a skill, or replace the one named. `registered` holds the names of the tools that exist."""
+        skill = self.compose(draft, author=author, registered=registered, replaces=replaces)
+        old = self.get(replaces) if replaces else None
+        with explained():
+            folder = self._folder_for(skill.name, old)
+            if old:
+                self._marks.delete(old.name)
+            self._marks.put(skill.name, SkillMarks(disabled=bool(old and not old.enabled)))
+            main = folder / (Path(old.path).name if old and old.folder else SKILL_FILE)
+            # SKILL.md goes first, so that no crash leaves the agent's script in a skill marked as the user's.
+            _replace(main, render_skill(skill))
+            if skill.script:
+                _replace(folder / SCRIPT_FILE, skill.script)
+            else:
+                (folder / SCRIPT_FILE).unlink(missing_ok=True)
+            if old and not old.folder:
+                Path(old.path).unlink()
+        return self.get(skill.name)
+
+    def delete(self, name: str) -> None:
+        skill = self.get(name)
+        check_changeable(skill)
+        place = self._sole_folder(skill) if skill.folder else Path(skill.path)
+        with explained():
+            if place.is_symlink() or place.is_file():
+                place.unlink()
+            else:
+                shutil.rmtree(place)
+        self._marks.delete(skill.name)
+
+    def enable(self, name: str, enabled: bool) -> None:
+        self._mark(self.get(name).name, disabled=not enabled)
+
+    def digest(self, skill: Skill) -> str:
+        return content_digest(skill)
+
+    def approve(self, skill: Skill, digest: str | None = None) -> None:
+        """Approve the content that has `digest`, or else the skill's files as they are now."""
+        self._mark(skill.name, approved_digest=digest or content_digest(skill))
+
+    def forget(self, name: str) -> None:
+        self._marks.delete(name)
+
+    def _mark(self, name: str, **changes: object) -> None:
+        self._marks.put(name, self._marks.all().get(name, SkillMarks()).model_copy(update=changes))
+
+    def _folder_for(self, name: str, old: Skill | None) -> Path:
+        """The validator wants a skill's folder to have its name."""
+        if old and old.folder and Path(old.folder).name == name:
+            return Path(old.folder)
+        current = self._sole_folder(old) if old and old.folder else None
+        folder = (current.parent if current else private_folder(self.user_folder)) / name
+        if folder.exists() and not (current and folder.samefile(current)) and any(folder.iterdir()):
+            raise PieError(f"{folder} is in the way. Move it, or choose another name.", "invalid")
+        return current.rename(folder) if current else private_folder(folder)
+
+    def _sole_folder(self, skill: Skill) -> Path:
+        folder = Path(skill.path).parent
+        nested = (path for path in folder.rglob("*.[mM][dD]") if path.name.lower() == SKILL_FILE.lower())
+        if folder == self.user_folder or any(path.parent != folder for path in nested):
+            raise PieError(f"The folder of {skill.name} holds other skills too. Change it by hand.", "invalid")
+        return folder
+
+
+def find_skill(name: str, among: dict[str, Skill]) -> Skill:
+    wanted = skill_name(name)
+    if wanted in among:
+        return among[wanted]
+    close = difflib.get_close_matches(wanted, [skill.name for skill in among.values() if skill.approved], 3)
+    hint = f" Did you mean {' or '.join(close)}?" if close else ""
+    raise PieError(f"There is no skill named {wanted}.{hint}", "invalid")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PieError(f"Pie cannot use {error.filename or 'the skills folder'}: {error.strerror}.", "storage") from None
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _replace(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f".{new_id()}")
+    try:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,68 @@
+"""What must hold for every skill that Pie saves."""
+
+from collections.abc import Collection, Iterable
+
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.skills import Skill
+from pie_host.skills.document import compact, object_schema, render_skill
+from pie_host.skills.names import LONGEST_NAME
+from pie_host.skills.params import validator_for
+
+META_TOOLS = frozenset({"create_skill", "update_skill", "delete_skill", "list_skills"})
+LARGEST_SCHEMA = 2 * 1024
+LARGEST_TEMPLATE = 8 * 1024
+LARGEST_SCRIPT = 64 * 1024
+LARGEST_TOTAL = 1024 * 1024
+LONGEST_DESCRIPTION = 1024
+LONGEST_COMPATIBILITY = 500
+MADE_IN_PIE = {"made-in": "pie"}
+
+
+def check_changeable(skill: Skill) -> None:
+    if skill.source == "builtin":
+        raise _refusal(f"{skill.name} is built in, and cannot be changed. Make a copy under another name.")
+    if skill.source == "extra":
+        raise _refusal(f"{skill.name} is in a folder that Pie only reads. Change the file itself.")
+
+
+def check_skill(skill: Skill, registered: Collection[str], others: Iterable[Skill]) -> None:
+    if not 0 < len(skill.name) <= LONGEST_NAME:
+        raise _refusal(f"A skill's name must have 1 to {LONGEST_NAME} letters, digits and hyphens.")
+    if not 0 < len(skill.description) <= LONGEST_DESCRIPTION:
+        raise _refusal("A skill needs a description of 1 to 1,024 characters that says when to use it.")
+    if len(skill.kept.get("compatibility", "")) > LONGEST_COMPATIBILITY:
+        raise _refusal("The file's compatibility note is over 500 characters. Shorten it in the file.")
+    if not skill.template and not skill.script:
+        raise _refusal("A skill needs instructions or a script.")
+    _check_size("parameter schema", compact(skill.parameters), LARGEST_SCHEMA)
+    _check_size("template", skill.template, LARGEST_TEMPLATE)
+    _check_size("script", skill.script or "", LARGEST_SCRIPT)
+    validator_for(object_schema(skill.parameters))
+    _check_tools(skill, registered)
+    if _size(skill) + sum(_size(other) for other in others if other.kept.get("made-in") == "pie") > LARGEST_TOTAL:
+        raise _refusal("Skills made in Pie may total 1 MB, and this one would pass that. Delete some first.")
+
+
+def _check_tools(skill: Skill, registered: Collection[str]) -> None:
+    if skill.tools is None:
+        raise _refusal("A skill needs a tool list. Name the tools that it may use.")
+    if meta := META_TOOLS.intersection(skill.tools):
+        raise _refusal(f"A skill cannot manage skills. Take {', '.join(sorted(meta))} off its tool list.")
+    if unknown := [name for name in skill.tools if name not in registered]:
+        choices = ", ".join(name for name in registered if name not in META_TOOLS)
+        raise _refusal(f"There is no tool {', '.join(unknown)}. The tool list can hold: {choices}.")
+    if skill.first_action and skill.first_action.tool not in skill.tools:
+        raise _refusal(f"The first action uses {skill.first_action.tool}. Add it to the tool list.")
+
+
+def _check_size(what: str, text: str, limit: int) -> None:
+    if (size := len(text.encode())) > limit:
+        raise _refusal(f"The {what} has {size:,} bytes, and may have {limit // 1024} KB. Shorten it.")
+
+
+def _size(skill: Skill) -> int:
+    return len((render_skill(skill) + (skill.script or "")).encode())
+
+
+def _refusal(message: str) -> PieError:
+    return PieError(message, "invalid")

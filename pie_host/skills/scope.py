@@ -1,0 +1,48 @@
+"""Which skills and tools a task may use."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from pie_host.protocol.skills import Skill
+from pie_host.skills.library import Library, find_skill
+from pie_host.skills.names import folded
+from pie_host.skills.rules import META_TOOLS
+
+ToolList = frozenset[str] | None
+
+
+@dataclass
+class Scope:
+    library: Library
+    # Folders that only this task reads.
+    folders: list[Path] = field(default_factory=list)
+    # The agent's list of skills.
+    names: Collection[str] | None = None
+
+    def skills(self) -> dict[str, Skill]:
+        found = self.library.catalogue(self.folders).by_name
+        return {name: skill for name, skill in found.items() if skill.enabled and self.permits(name)}
+
+    def permits(self, name: str) -> bool:
+        return self.names is None or name in self.names
+
+    def get(self, name: str) -> Skill:
+        return find_skill(name, self.skills())
+
+
+def matching_tools(entries: Iterable[str], registered: Iterable[str]) -> frozenset[str]:
+    """An entry is a tool's name, in any spelling, or a pattern such as `github_*`."""
+    patterns = [folded(entry) for entry in entries]
+    return frozenset(name for name in registered if any(fnmatchcase(folded(name), entry) for entry in patterns))
+
+
+def tools_under(skill: Skill, ceiling: ToolList, registered: Collection[str], outside: Collection[str]) -> ToolList:
+    """The tools left while `skill` runs. It can only narrow `ceiling`, and can always read its references."""
+    if skill.tools is None and skill.outside_tools:
+        return ceiling
+    tools = frozenset(registered) if skill.tools is None else matching_tools(skill.tools, registered) - META_TOOLS
+    if not skill.outside_tools:
+        tools = tools.difference(outside)
+    return (tools if ceiling is None else tools & ceiling) | {"read_skill"}
