@@ -43,7 +43,7 @@ class Entry:
 @dataclass
 class Catalogue:
     by_name: dict[str, Skill] = field(default_factory=dict)
-    problems: list[SkillProblem] = field(default_factory=list)
+    diagnostics: list[SkillProblem] = field(default_factory=list)
 
     @property
     def skills(self) -> list[Skill]:
@@ -59,14 +59,14 @@ class Scanner:
         catalogue = Catalogue()
         visited: set[str] = set()
         for root, source in roots:
-            for found in _Walk(catalogue.problems, visited).root(root, required=source == "extra"):
+            for found in _Walk(catalogue.diagnostics, visited).root(root, required=source == "extra"):
                 try:
                     skill = self._entry(found, source).skill
                     first = catalogue.by_name.setdefault(skill.name, skill)
                     if first.path != skill.path:
                         raise PieError(f"The name {skill.name} is taken by {first.path}. Rename one of them.")
                 except PieError as error:
-                    catalogue.problems.append(SkillProblem(path=found.path, message=str(error)))
+                    catalogue.diagnostics.append(SkillProblem(path=found.path, message=str(error)))
         return catalogue
 
     def _entry(self, found: Found, source: SkillSource) -> Entry:

@@ -48,10 +48,10 @@ class Library:
                 raise PieError(f"{folder} is not a folder. Give its full path.", "invalid")
         self._folders.put("extra", SkillFolders(folders=chosen))
 
-    def catalogue(self, more: Sequence[Path] = ()) -> Catalogue:
+    def catalogue(self) -> Catalogue:
         """Every skill as it is on disk now, with the user's marks."""
         roots: list[tuple[Path, SkillSource]] = [(bundled("skills"), "builtin")]
-        roots += [(Path(path), "extra") for path in (*more, *self._paths, *self.extra_folders)]
+        roots += [(Path(path), "extra") for path in (*self._paths, *self.extra_folders)]
         # Naming the user's own folder again does not make it read-only.
         roots = [root for root in roots if root[0].resolve() != self.user_folder.resolve()]
         catalogue = self._scanner.scan([*roots, (self.user_folder, "user")])
@@ -169,7 +169,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise PieError(f"Pie cannot use {error.filename or 'the skills folder'}: {error.strerror}.", "storage") from None
+        raise PieError(
+            f"Pie cannot use {error.filename or 'the skills folder'}: {error.strerror}.", "storage"
+        ) from None
 
 
 def _unix_lines(text: str) -> str:

@@ -35,7 +35,7 @@ def listed_skills(skills: Iterable[Skill], share: int = PROMPT_SHARE) -> list[Sk
     return listed
 
 
-def format_skills(skills: Iterable[Skill], share: int = PROMPT_SHARE) -> str:
+def format_skills_for_prompt(skills: Iterable[Skill], share: int = PROMPT_SHARE) -> str:
     """Names and descriptions for a system prompt, in about `share` bytes at most. Empty when there are none."""
     offered = [skill for skill in skills if skill.offered]
     lines = [skill_line(skill) for skill in listed_skills(offered, share)]

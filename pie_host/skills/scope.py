@@ -1,9 +1,8 @@
 """Which skills and tools a task may use."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from pie_host.protocol.skills import Skill
 from pie_host.skills.library import Library, find_skill
@@ -16,13 +15,11 @@ ToolList = frozenset[str] | None
 @dataclass
 class Scope:
     library: Library
-    # Folders that only this task reads.
-    folders: list[Path] = field(default_factory=list)
     # The agent's list of skills.
     names: Collection[str] | None = None
 
     def skills(self) -> dict[str, Skill]:
-        found = self.library.catalogue(self.folders).by_name
+        found = self.library.catalogue().by_name
         return {name: skill for name, skill in found.items() if skill.enabled and self.permits(name)}
 
     def permits(self, name: str) -> bool:

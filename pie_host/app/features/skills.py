@@ -11,12 +11,12 @@ from pie_host.agent.task import Supervisor, Task
 from pie_host.app.feature import Feature
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.messages import AssistantMessage
+from pie_host.protocol.messages import AssistantMessage, UserMessage
 from pie_host.protocol.skills import Author, Skill, SkillDraft, SkillFolders, SkillMarks
 from pie_host.protocol.tasks import Outcome, Suggest, Suggestion
 from pie_host.skills import params as inputs
 from pie_host.skills.library import Library, find_skill
-from pie_host.skills.listing import format_skills, search_skills, skill_line, suits_url
+from pie_host.skills.listing import format_skills_for_prompt, search_skills, skill_line, suits_url
 from pie_host.skills.names import skill_name
 from pie_host.skills.scope import Scope, ToolList, tools_under
 from pie_host.store.database import Database
@@ -56,6 +56,21 @@ class Verifier(Supervisor):
         return self._notes.pop() if self._notes else None
 
 
+class Opener(Supervisor):
+    """Takes a skill's first action, so that its result is in the model's first request."""
+
+    def __init__(self, task: Task, tool: str, arguments: Json) -> None:
+        self._task = task
+        self._calls = [(tool, arguments)]
+
+    async def before_request(self) -> None:
+        while self._calls:
+            tool, arguments = self._calls.pop()
+            result = await self._task.gate.call(tool, arguments)
+            text = f"The skill's first action, {tool}, gave:\n{result.text}"
+            self._task.history.append(UserMessage(text=text, images=result.images))
+
+
 class Skills(Feature):
     order = 30
 
@@ -72,7 +87,7 @@ class Skills(Feature):
         return self._uses.setdefault(task.conversation.id, SkillUse(Scope(self.library))).scope
 
     def invocation(self, task: Task) -> tuple[Skill, Json] | None:
-        """The skill that the task's slash command names, approved, and its inputs."""
+        """The skill that the task's slash command names, approved, and its inputs. Ask during `prepare`."""
         use = self._uses.get(task.conversation.id)
         return use.invocation if use else None
 
@@ -91,7 +106,7 @@ class Skills(Feature):
 
     async def prepare(self, task: Task) -> None:
         scope, guard = self.scope(task), task.context.guard
-        known = self.library.catalogue(scope.folders).by_name
+        known = self.library.catalogue().by_name
         usable = [skill for skill in known.values() if skill.offered and scope.permits(skill.name)]
         self._list(task, usable)
         ceiling = guard.allowed_tools
@@ -129,14 +144,14 @@ class Skills(Feature):
             for skill in found[:MOST_SUGGESTIONS]
         ]
 
-    def release(self, task: Task) -> None:
+    async def finish(self, task: Task, outcome: Outcome) -> None:
         self._uses.pop(task.conversation.id, None)
 
     def _list(self, task: Task, skills: list[Skill]) -> None:
         """The listing is fixed at a conversation's first request, as the system prompt must not change."""
         listing = task.conversation.state("skill_listing")
         if listing is None or not task.history.messages:
-            listing = format_skills(skills)
+            listing = format_skills_for_prompt(skills)
             task.conversation.save_state("skill_listing", listing)
         task.instructions += filter(None, [listing])
         unlisted = [skill for skill in skills if f"\n- {skill.name}: " not in listing]
@@ -158,6 +173,8 @@ class Skills(Feature):
         # What the user put in a form is their own text. The skill's text and defaults are not.
         task.context.guard.user_text += "".join(f"\n{value}" for value in values.values())
         task.inbox.append(introduce(skill, inputs.fill_template(skill, params, arguments, rest)))
+        if action := skill.first_action:
+            task.supervisors.append(Opener(task, action.tool, inputs.fill_arguments(action.arguments, params)))
         if skill.verify:
             task.supervisors.append(Verifier())
         self._uses[task.conversation.id].invocation = skill, params
@@ -180,19 +197,3 @@ class Skills(Feature):
             if not answers[name]:
                 return {}
         return answers
-
-
-class SkillStart(Feature):
-    """Takes a skill's first action, once the task has its tab. Its result is in the model's first request."""
-
-    order = 85
-
-    async def prepare(self, task: Task) -> None:
-        invocation = self.host.feature(Skills).invocation(task)
-        if invocation and (action := invocation[0].first_action) and not task.script:
-            result = await task.gate.call(action.tool, inputs.fill_arguments(action.arguments, invocation[1]))
-            task.inbox.append(f"The skill's first action, {action.tool}, gave:\n{result.text}")
-            task.images += result.images
-
-    async def finish(self, task: Task, outcome: Outcome) -> None:
-        self.host.feature(Skills).release(task)
