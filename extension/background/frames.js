@@ -3,7 +3,8 @@
 import { CONTENT_FILES } from "../shared/files.js";
 import { PieError } from "../shared/peer.js";
 import { answer } from "./host.js";
-import { navigationCount } from "./navigation.js";
+import { isNavigating, navigationCount } from "./navigation.js";
+import { scriptsFetched, watchScripts } from "./scripts.js";
 import { liveTab } from "./tabs.js";
 
 /** @typedef {{tab: number, frame: number, document: string, origin: string}} Sender */
@@ -29,6 +30,7 @@ chrome.runtime.onMessage.addListener((message, { tab, frameId, origin }, respond
 
 // The worker's timers are not throttled, as a background tab's are.
 onReport("sleep", (ms) => new Promise((resolve) => setTimeout(resolve, ms)));
+onReport("scriptsFetched", (since, { tab }) => scriptsFetched(tab, since));
 
 /** @param {number} tabId @param {number} frameId */
 async function inject(tabId, frameId) {
@@ -68,9 +70,14 @@ async function deliver(request) {
 }
 
 answer("CallPage", async (request) => {
+  watchScripts();
   const navigations = navigationCount(request.tab);
   const reply = await deliver(request);
   if (reply.error) throw new PieError(reply.error.message, reply.error.code);
+  // A page misses navigations that began before its content script was there, or in another frame.
+  if (reply.value?.leaving === false && isNavigating(request.tab, request.frame)) {
+    return { ...reply, value: { ...reply.value, leaving: true }, navigations: -1 };
+  }
   return { ...reply, navigations };
 });
 

@@ -3,6 +3,7 @@ import "./frames.js";
 import "./host.js";
 import "./navigation.js";
 import "./panels.js";
+import "./scripts.js";
 import "./shim.js";
 import "./tabs.js";
 import "./urls.js";

@@ -93,6 +93,12 @@ export function navigationCount(tab) {
   return progressOf(tab).begun;
 }
 
+/** Whether the frame, or the page around it, is about to be replaced. @param {number} tab @param {number} frame */
+export function isNavigating(tab, frame) {
+  const { loading } = progressOf(tab);
+  return loading.has(0) || loading.has(frame);
+}
+
 /**
  * Waits for a navigation after the one counted as `since` to begin and commit.
  * @param {number} tab @param {number} frame @param {number} since @returns {Promise<Wire.Loaded>}
@@ -100,7 +106,7 @@ export function navigationCount(tab) {
 export async function arrival(tab, frame, since) {
   const progress = progressOf(tab);
   await until(tab, () => progress.begun > since, START_LIMIT_MS);
-  const inTime = await until(tab, () => !progress.loading.has(0) && !progress.loading.has(frame), LOAD_LIMIT_MS);
+  const inTime = await until(tab, () => !isNavigating(tab, frame), LOAD_LIMIT_MS);
   return { error: progress.error, timed_out: !inTime };
 }
 

@@ -8,6 +8,7 @@ const LONGEST_ANIMATION_MS = 1000;
 // Frameworks render in a task of their own, and a form is submitted in one.
 const QUIET_TURNS = 3;
 const MAX_BUSY_TURNS = 30;
+const REACTION_MS = 40;
 const POLL_MS = 250;
 // With no shim there is no knowing what was started, so wait until the page has been still this long.
 const BLIND_STILLNESS_MS = 350;
@@ -78,32 +79,6 @@ function finishAnimations() {
   return mayReact;
 }
 
-/** Starts noting changes, and the scripts that the page fetches because of them. */
-function watchPage() {
-  const watch = { lastChange: performance.now(), changes: 0, scripts: new Set() };
-  const observer = new MutationObserver((records) => {
-    watch.changes++;
-    watch.lastChange = performance.now();
-    for (const { target, addedNodes } of records) {
-      for (const node of addedNodes.length ? addedNodes : [target]) {
-        waiting.changed.add(node);
-        if (
-          !(node instanceof HTMLScriptElement) ||
-          !node.src ||
-          !addedNodes.length ||
-          document.readyState !== "complete"
-        )
-          continue;
-        watch.scripts.add(node);
-        const loaded = () => watch.scripts.delete(node) && waiting.wake();
-        for (const type of ["load", "error"]) node.addEventListener(type, loaded);
-      }
-    }
-  });
-  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-  return Object.assign(watch, { stop: () => observer.disconnect() });
-}
-
 /**
  * Returns the work that was still going at the limit.
  * @param {ReturnType<typeof watchPage>} watch @param {number} limit @param {number} requestLimit @returns {Promise<string[]>}
@@ -117,7 +92,7 @@ async function settle(watch, limit, requestLimit) {
     /** @type {{label: string, age: number, dueIn?: number}[] | undefined} */
     const reported = askShim("pending");
     const work = reported?.filter(({ age }) => age < requestLimit) ?? [];
-    for (const script of watch.scripts) work.push({ label: `the script ${script.src}`, age: 0 });
+    work.push(...watch.loading().filter(({ age }) => age < requestLimit));
     const stillFor = performance.now() - watch.lastChange;
     if (!reported && stillFor < BLIND_STILLNESS_MS && deadline - performance.now() > limit - LOAD_REQUEST_LIMIT_MS) {
       work.push({ label: "rendering", age: 0, dueIn: BLIND_STILLNESS_MS - stillFor });
@@ -140,6 +115,18 @@ async function settle(watch, limit, requestLimit) {
 }
 
 /**
+ * An action that seems to have done nothing may have started work that the shim cannot follow: a
+ * worker, or an `import()`. Returns whether anything came of it.
+ * @param {ReturnType<typeof watchPage>} watch
+ */
+async function lateReaction(watch) {
+  do {
+    await Promise.race([watch.firstChange, sleep(REACTION_MS)]);
+  } while (!watch.reacted() && (await report("scriptsFetched", watch.started)));
+  return watch.reacted();
+}
+
+/**
  * Runs `act` as one of Pie's actions, and waits for what it starts.
  * @param {Omit<Wire.Perform, "moves">} details
  * @param {(pause: () => Promise<unknown>) => Promise<() => string[]>} act It gets a function that waits in
@@ -153,7 +140,9 @@ async function asAction(details, act) {
   askShim("begin", details);
   try {
     const readBack = await act(pause);
-    const pending = await pause();
+    let pending = await pause();
+    if (!watch.reacted() && !isLeaving() && !waiting.dialogs.length && (await lateReaction(watch)))
+      pending = await pause();
     const leaving = isLeaving();
     return { notes: leaving ? [] : readBack(), dialogs: waiting.dialogs, leaving, pending };
   } finally {

@@ -12,7 +12,8 @@ export const CONTENT_FILES = [
   "content/roles.js",
   "content/settle.js",
   "content/snapshot.js",
-  "content/tree.js"
+  "content/tree.js",
+  "content/watch.js"
 ];
 /** @type {string[]} */
 export const SHIM_FILES = [

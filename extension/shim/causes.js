@@ -145,7 +145,9 @@
   };
   handlers.set("end", rest);
   handlers.set("pending", () =>
-    [...pending.values()].map(({ label, since, due }) => ({ label, age: now() - since, dueIn: due && due - now() })),
+    [...pending.values()]
+      .filter(({ since, patience = Infinity }) => now() - since < patience)
+      .map(({ label, since, due }) => ({ label, age: now() - since, dueIn: due && due - now() })),
   );
   handlers.set("hurry", () => {
     // One at a time, so that each one's promise callbacks run before the next.
