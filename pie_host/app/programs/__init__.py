@@ -1,0 +1,1 @@
+"""Running scripts through the gate: once, over rows, or as a recording."""

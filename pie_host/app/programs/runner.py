@@ -1,0 +1,156 @@
+"""A script's calls, each passed through the gate."""
+
+import asyncio
+import json
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from pie_host.agent.gate import CallRecord, Gate, TaskOver
+from pie_host.programs.interpreter import CallOut, Interpreter, Printed, ScriptError
+from pie_host.programs.source import Source
+from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import ToolResult
+from pie_host.tools.checks import PATIENCE_SECONDS, refusal_of
+from pie_host.tools.context import Context
+from pie_host.tools.registry import Plan, Tool
+
+PAGE_ACTIONS = frozenset({"navigate", "click", "type_text", "select", "press_key", "fill_form", "scroll", "expect"})
+WRAPPED = re.compile(r"<untrusted_(\w+)>\n(.*)\n</untrusted_\1>", re.DOTALL)
+
+
+class HandOver(Exception):
+    """The script asked for the model to take over."""
+
+
+class Runner:
+    def __init__(self, gate: Gate, interpreter: Interpreter, source: Source, *, saved: bool) -> None:
+        """A `saved` script runs with no model watching, so it is strict about targets and checks its submits."""
+        self.gate = gate
+        self.source = source
+        self.has_model = False
+        # Called before each tool call.
+        self.before_call = _nothing
+        # These describe the last run.
+        self.printed = Printed()
+        self.steps: list[str] = []
+        self.refusals = 0
+        self.misfit = False
+        self._interpreter = interpreter
+        self._saved = saved
+        self._typed: list[str] = []
+        self._last: CallRecord | None = None
+
+    async def run(self, params: Json) -> str:
+        """What the script printed, and then its last expression. Raises `ScriptError` or `HandOver`."""
+        self.printed, self.steps, self.refusals, self.misfit, self._typed = Printed(), [], 0, False, []
+        inputs = {"params": params, "has_model": self.has_model}
+        with self._in_charge():
+            names = [*self.gate.tools, "hand_over"]
+            value = await self._interpreter.run(self.source, inputs, names, self._answer, self.printed)
+        if value is not None:
+            self.printed.add(value if isinstance(value, str) else _as_text(value))
+        return str(self.printed)
+
+    @contextmanager
+    def _in_charge(self) -> Iterator[None]:
+        context, tools = self.gate.context, self.gate.tools
+        before = (context.strict, context.observe, context.workspace.last_seen)
+        originals = {name: tools[name] for name in PAGE_ACTIONS & tools.keys() if self._saved}
+        tools |= {name: _patient(tool) for name, tool in originals.items()}
+        context.strict = self._saved
+        self.gate.observers.append(self._note)
+        try:
+            yield
+        finally:
+            self.gate.observers.remove(self._note)
+            tools |= originals
+            # What the script saw, the model did not.
+            context.strict, context.observe, context.workspace.last_seen = before
+
+    def _note(self, record: CallRecord) -> None:
+        self._last = record
+
+    async def _answer(self, call: CallOut) -> Any:
+        if call.name == "hand_over" and self._saved:
+            raise HandOver(" ".join(map(str, [*call.args, *call.kwargs.values()])))
+        if call.name == "run_python":
+            raise PieError("A script cannot start another.")
+        arguments = self._arguments(call)
+        await self.before_call(call.name)
+        is_answer = call.line >= self.source.last_line and not self._saved
+        unread = call.name in PAGE_ACTIONS and (call.line, call.name) in self.source.unread_lines and not is_answer
+        self.gate.context.observe = not unread
+        self._last = None
+        result = await self.gate.context.call(call.name, arguments)
+        await self._check(call, result)
+        return None if unread else _text_of(result) if result.data is None else result.data
+
+    async def _check(self, call: CallOut, result: ToolResult) -> None:
+        record = self._last
+        if record and record.rejected and self._saved:
+            raise TaskOver("rejected", "You rejected a step, so the script stopped there.")
+        if not result.ok:
+            self.misfit = not (record and record.facts)
+            raise PieError(f"{call.name}: {_text_of(result).removeprefix('Error: ')}")
+        if not (record and record.facts and self._saved):
+            return
+        self.steps = [*self.steps[-19:], record.facts.summary]
+        self._typed = [*self._typed[-50:], *(s.text for s in record.facts.steps if s.verb == "type" and s.text)]
+        if refusal := await refusal_of(self.gate.context, record.facts, self._typed):
+            self.refusals += refusal.code == "refused"
+            raise refusal
+
+    def _arguments(self, call: CallOut) -> Json:
+        if call.name not in self.gate.tools:
+            allowed = self.gate.context.guard.allowed_tools
+            names = [name for name in self.gate.tools if allowed is None or name in allowed]
+            raise ScriptError(f"There is no function {call.name!r}. Tools: {', '.join(names)}.", call.line)
+        order = list(self.gate.tools[call.name].spec.parameters.get("properties", {}))
+        if len(call.args) > len(order) or call.kwargs.keys() & order[: len(call.args)]:
+            raise PieError(f"Wrong arguments for {call.name}. It takes: {', '.join(order) or 'nothing'}.")
+        try:
+            arguments: Json = json.loads(json.dumps(dict(zip(order, call.args, strict=False)) | call.kwargs, default=_plain))
+        except (TypeError, ValueError) as error:
+            raise PieError(f"Wrong arguments for {call.name} ({error}).") from None
+        return arguments
+
+
+async def _nothing(name: str) -> None:
+    pass
+
+
+def _patient(tool: Tool) -> Tool:
+    """A model would look again for a target that is late. A script waits for it."""
+
+    async def plan(context: Context, arguments: Json) -> Plan:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                return await tool.plan(context, arguments)
+            except PieError as error:
+                if error.code not in ("no_match", "gone") or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(0.1)
+
+    return replace(tool, plan=plan, schema=lambda: tool.spec.parameters)
+
+
+def _text_of(result: ToolResult) -> str:
+    wrapped = WRAPPED.fullmatch(result.text)
+    return wrapped[2] if wrapped else result.text
+
+
+def _plain(value: object) -> object:
+    return list(value) if isinstance(value, set | frozenset) else str(value)
+
+
+def _as_text(value: object) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, default=_plain)
+    except (TypeError, ValueError):
+        return repr(value)

@@ -1,0 +1,1 @@
+"""Scripts and their data: the sandbox, recordings, rows files, exports and timetables."""

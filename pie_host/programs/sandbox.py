@@ -1,0 +1,151 @@
+"""Scripts in the pydantic-monty sandbox: a worker process with no files and no network."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from functools import partial
+from typing import Any, TypeVar
+
+import pydantic_monty as monty
+
+from pie_host.programs.interpreter import Answerer, CallOut, Printed, ScriptError
+from pie_host.programs.source import KEY_FUNCTION, Source, fold
+from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
+
+T = TypeVar("T")
+
+# Time spent waiting for a tool does not count.
+MAX_SECONDS = 10
+MAX_MEGABYTES = 256
+MAX_CALLS = 100_000
+MAX_SLEEP_SECONDS = 600
+NO_SYSTEM = "A script has no files, network or environment. Use Pie's tools, such as save_file."
+
+
+class Sandbox:
+    """One worker serves run after run, and each run starts with fresh globals."""
+
+    def __init__(self) -> None:
+        # The library's async client can abort the process when it exits, so its blocking one gets a thread.
+        self._thread = ThreadPoolExecutor(1, "sandbox")
+        self._open = ExitStack()
+        self._pool: monty.Monty | None = None
+
+    async def run(
+        self, source: Source, inputs: Json, functions: Collection[str], answer: Answerer, printed: Printed
+    ) -> Any:
+        params = source.respell(inputs["params"])
+        run = _Run(source, {fold(key): key for key in params}, functions, answer)
+        opened = ExitStack()
+        worker = None
+        try:
+            session = await self._blocking(partial(self._check_out, opened))
+            worker = session.worker_pid
+            step: Callable[[], monty.SyncSnapshot] = partial(
+                session.feed_start,
+                source.sandboxed,
+                inputs=inputs | {"params": params},
+                print_callback=lambda _stream, text: printed.add(text),
+            )
+            while not isinstance(paused := await self._blocking(step), monty.MontyComplete):
+                step = await run.continuation(paused)
+            return paused.output
+        except monty.MontyError as error:
+            raise _explained(error) from None
+        except asyncio.CancelledError:
+            if worker:  # It may be in a loop that would last until its time limit.
+                with suppress(OSError):
+                    os.kill(worker, signal.SIGTERM)
+            raise
+        finally:
+            self._thread.submit(opened.close)
+
+    async def aclose(self) -> None:
+        closed = self._thread.submit(self._open.close)
+        self._thread.shutdown(wait=False)
+        await asyncio.shield(asyncio.wrap_future(closed))
+
+    def _check_out(self, opened: ExitStack) -> monty.MontySession:
+        self._pool = self._pool or self._open.enter_context(monty.Monty(max_processes=1, execution_clock="cpu"))
+        offset = datetime.now().astimezone().utcoffset()
+        session = self._pool.checkout(
+            limits={
+                "max_feed_duration_secs": MAX_SECONDS,
+                "max_memory": MAX_MEGABYTES * 2**20,
+                # Above Pie's own count, whose message is clearer.
+                "max_suspensions": MAX_CALLS * 10,
+            },
+            os_policy={"timezone": {"offset_seconds": int(offset.total_seconds()) if offset else 0}},
+        )
+        return opened.enter_context(session)
+
+    async def _blocking(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._thread.submit(work))
+
+
+class _Run:
+    def __init__(self, source: Source, keys: dict[str, str], functions: Collection[str], answer: Answerer) -> None:
+        self._code = source.sandboxed.encode()
+        self._keys = keys
+        self._functions = functions
+        self._answer = answer
+        self._calls = 0
+        self._slept = 0.0
+
+    async def continuation(self, paused: monty.SyncSnapshot) -> Callable[[], monty.SyncSnapshot]:
+        """Do what the script paused for. Returns how to carry on."""
+        if isinstance(paused, monty.NameLookupSnapshot):
+            if paused.variable_name not in self._functions:
+                return paused.resume
+            return partial(paused.resume, value=_stand_in(paused.variable_name))
+        if not isinstance(paused, monty.FunctionSnapshot):
+            raise ScriptError("Tools are plain functions. Call them without await.")
+        name, line = str(paused.function_name), self._code.count(b"\n", 0, paused.position.start) + 1
+        if name == KEY_FUNCTION:
+            return partial(paused.resume, {"return_value": self._keys.get(fold(paused.args[0]), paused.args[0])})
+        self._calls += 1
+        if self._calls > MAX_CALLS:
+            raise ScriptError(f"It made more than {MAX_CALLS:,} calls. Look for a loop that never ends.", line)
+        if name == "system.sleep":
+            self._slept += paused.args[0]
+            if self._slept > MAX_SLEEP_SECONDS:
+                raise ScriptError(f"It would sleep for more than {MAX_SLEEP_SECONDS} seconds.", line)
+            await asyncio.sleep(paused.args[0])
+            return partial(paused.resume, {"return_value": None})
+        if paused.is_os_function:
+            if name == "import":
+                return paused.resume_not_handled
+            return partial(paused.resume, {"exception": PermissionError(NO_SYSTEM)})
+        try:
+            value = await self._answer(CallOut(name, paused.args, paused.kwargs, line))
+        except PieError as error:
+            return partial(paused.resume, {"exception": RuntimeError(str(error))})
+        return partial(paused.resume, {"return_value": value})
+
+
+def _stand_in(name: str) -> Callable[[], None]:
+    """A function as a value. The sandbox reports a call to it by its name."""
+
+    def function() -> None: ...
+
+    function.__name__ = function.__qualname__ = name
+    return function
+
+
+def _explained(error: monty.MontyError) -> ScriptError:
+    frames = error.traceback() if isinstance(error, monty.MontyRuntimeError | monty.MontySyntaxError) else []
+    line = frames[-1].line if frames else None
+    cause = error.exception()
+    if isinstance(cause, TimeoutError) or (isinstance(error, monty.MontyCrashedError) and error.timed_out):
+        return ScriptError(f"It passed its time limit of {MAX_SECONDS} seconds. Look for a loop that never ends.", line)
+    if isinstance(cause, MemoryError):
+        return ScriptError(f"It passed its memory limit of {MAX_MEGABYTES} MB. Keep less at once.", line)
+    if isinstance(cause, ImportError):
+        modules = "re, json, csv, math, datetime, decimal and statistics"
+        return ScriptError(f"{error}. The sandbox has only some modules, such as {modules}.", line)
+    return ScriptError(str(error).removeprefix("RuntimeError: "), line)

@@ -1,0 +1,74 @@
+"""Checking that a script's step had its effect."""
+
+import asyncio
+import re
+import time
+
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Facts, Step
+from pie_host.protocol.programs import CheckPage, PageState
+from pie_host.tools.context import Context
+from pie_host.tools.observing import current_place
+from pie_host.tools.registry import Arguments, Output, Plan, tool
+
+PATIENCE_SECONDS = 5.0
+
+
+class ExpectArguments(Arguments):
+    text: str = ""
+    page: str = ""
+
+
+@tool("read", group="scripts")
+async def expect(context: Context, args: ExpectArguments) -> Plan:
+    """Fail unless the page soon shows `text` and is at the path `page`, in which * stands for one part."""
+    pattern = "[^/]*".join(map(re.escape, args.page.rstrip("/").split("*"))) + "/?"
+
+    async def run() -> Output:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            state = await page_state(context, CheckPage(text=args.text))
+            if state is None:
+                problem = "The page cannot be read, or is outside this task."
+            elif args.page and not re.fullmatch(pattern, state.path):
+                context.guard.seen.add((await context.workspace.page()).top.origin)
+                problem = f"The page should be {args.page}, but is {state.path}."
+            elif args.text and not state.shows_text:
+                problem = f'The page does not show "{args.text}".'
+            else:
+                return Output("As expected.", source=None)
+            if time.monotonic() > deadline:
+                raise PieError(problem, "unexpected")
+            await asyncio.sleep(0.1)
+
+    summary = f'Check for "{args.text or args.page}"'
+    return Plan(Facts(summary=summary, steps=[Step(verb="read", place=await current_place(context))]), run)
+
+
+async def page_state(context: Context, request: CheckPage) -> PageState | None:
+    """None where the task may not, or cannot, read the page."""
+    if context.workspace.tab is None:
+        return None
+    try:
+        frame = (await context.workspace.page()).top
+        state = await frame.call(request)
+    except PieError:
+        return None
+    return state if frame.origin in context.guard.granted else None
+
+
+async def refusal_of(context: Context, facts: Facts, typed: list[str]) -> PieError | None:
+    """What went wrong with a form that the call submitted. The code is "refused" when the site kept nothing."""
+    pressed = [step for step in facts.steps if step.verb == "click" or (step.verb, step.text) == ("key", "Enter")]
+    form = next((step.element.submits for step in pressed if step.element and step.element.submits), None)
+    state = form and await page_state(context, CheckPage(typed=typed))
+    if not form or not state:
+        return None
+    if state.form_errors:
+        context.guard.seen.add((await context.workspace.page()).top.origin)
+        return PieError(f"The site refused the form: {' '.join(state.form_errors)[:400]}", "refused")
+    if state.status >= 400:
+        return PieError(f"The site answered HTTP {state.status}.", "refused" if state.status < 500 else "failed")
+    if state.asks_password and not form.has_password and re.search("(log|sign).?in|auth", state.path, re.IGNORECASE):
+        return PieError("The site now asks you to sign in.")
+    return None
