@@ -1,6 +1,7 @@
 """Scripts in the pydantic-monty sandbox: a worker process with no files and no network."""
 
 import asyncio
+import math
 import os
 import signal
 from collections.abc import Callable, Collection
@@ -65,13 +66,27 @@ class Sandbox:
         finally:
             self._thread.submit(opened.close)
 
+    async def lacks(self, modules: Collection[str]) -> list[str]:
+        def try_each() -> list[str]:
+            absent = []
+            with ExitStack() as opened:
+                session = self._check_out(opened)
+                for module in modules:
+                    try:
+                        session.feed_run(f"import {module}")
+                    except monty.MontyError:
+                        absent.append(module)
+            return absent
+
+        return await self._blocking(try_each) if modules else []
+
     async def aclose(self) -> None:
         closed = self._thread.submit(self._open.close)
         self._thread.shutdown(wait=False)
         await asyncio.shield(asyncio.wrap_future(closed))
 
     def _check_out(self, opened: ExitStack) -> monty.MontySession:
-        self._pool = self._pool or self._open.enter_context(monty.Monty(max_processes=1, execution_clock="cpu"))
+        self._pool = self._pool or self._open.enter_context(_pool())
         offset = datetime.now().astimezone().utcoffset()
         session = self._pool.checkout(
             limits={
@@ -80,7 +95,10 @@ class Sandbox:
                 # Above Pie's own count, whose message is clearer.
                 "max_suspensions": MAX_CALLS * 10,
             },
-            os_policy={"timezone": {"offset_seconds": int(offset.total_seconds()) if offset else 0}},
+            os_policy={
+                "timezone": {"offset_seconds": int(offset.total_seconds()) if offset else 0},
+                "sleep_system_max": math.inf,
+            },
         )
         return opened.enter_context(session)
 
@@ -126,6 +144,11 @@ class _Run:
         except PieError as error:
             return partial(paused.resume, {"exception": RuntimeError(str(error))})
         return partial(paused.resume, {"return_value": value})
+
+
+def _pool() -> monty.Monty:
+    # By the CPU's clock, a busy machine does not stop a sound script.
+    return monty.Monty(max_processes=1, execution_clock="cpu", request_timeout=MAX_SECONDS * 3)
 
 
 def _stand_in(name: str) -> Callable[[], None]:

@@ -76,6 +76,12 @@ class Source:
         """The first site that the script names, as it is written there."""
         return next((found[0] for text in self._literals if (found := re.match(r"https?://[^/?#\s]+", text))), "")
 
+    @cached_property
+    def imports(self) -> list[str]:
+        """The modules that it imports at its top level."""
+        named = [alias.name for node in self._tree.body if isinstance(node, ast.Import) for alias in node.names]
+        return named + [node.module for node in self._tree.body if isinstance(node, ast.ImportFrom) and node.module]
+
     def respell(self, params: Json) -> Json:
         """`params` under the script's own spelling, which also serves a script that passes the dict on."""
         spellings: dict[str, str] = {}

@@ -39,7 +39,8 @@ class Runner:
         self.printed = Printed()
         self.steps: list[str] = []
         self.refusals = 0
-        self.misfit = False
+        # The error of the last call, if that was a step that did not fit the page.
+        self.misfit = ""
         self._interpreter = interpreter
         self._saved = saved
         self._typed: list[str] = []
@@ -47,7 +48,7 @@ class Runner:
 
     async def run(self, params: Json) -> str:
         """What the script printed, and then its last expression. Raises `ScriptError` or `HandOver`."""
-        self.printed, self.steps, self.refusals, self.misfit, self._typed = Printed(), [], 0, False, []
+        self.printed, self.steps, self.refusals, self.misfit, self._typed = Printed(), [], 0, "", []
         inputs = {"params": params, "has_model": self.has_model}
         with self._in_charge():
             names = [*self.gate.tools, "hand_over"]
@@ -95,8 +96,10 @@ class Runner:
         if record and record.rejected and self._saved:
             raise TaskOver("rejected", "You rejected a step, so the script stopped there.")
         if not result.ok:
-            self.misfit = not (record and record.facts)
-            raise PieError(f"{call.name}: {_text_of(result).removeprefix('Error: ')}")
+            message = f"{call.name}: {_text_of(result).removeprefix('Error: ')}"
+            # What the gate refuses is in Pie's own words, and no page is to blame for it.
+            self.misfit = message if call.name in PAGE_ACTIONS and WRAPPED.match(result.text) else ""
+            raise PieError(message)
         if not (record and record.facts and self._saved):
             return
         self.steps = [*self.steps[-19:], record.facts.summary]
@@ -114,7 +117,9 @@ class Runner:
         if len(call.args) > len(order) or call.kwargs.keys() & order[: len(call.args)]:
             raise PieError(f"Wrong arguments for {call.name}. It takes: {', '.join(order) or 'nothing'}.")
         try:
-            arguments: Json = json.loads(json.dumps(dict(zip(order, call.args, strict=False)) | call.kwargs, default=_plain))
+            arguments: Json = json.loads(
+                json.dumps(dict(zip(order, call.args, strict=False)) | call.kwargs, default=_plain)
+            )
         except (TypeError, ValueError) as error:
             raise PieError(f"Wrong arguments for {call.name} ({error}).") from None
         return arguments

@@ -1,0 +1,91 @@
+"""A skill that has a script runs it in place of the model."""
+
+from functools import partial
+
+from pie_host.agent.loop import run_loop
+from pie_host.agent.task import Task
+from pie_host.app.feature import Feature
+from pie_host.app.features.scripts import Scripts
+from pie_host.app.features.skills import Skills
+from pie_host.app.programs.opening import open_runner
+from pie_host.app.programs.runner import HandOver, Runner
+from pie_host.guard.untrusted import wrap_untrusted
+from pie_host.programs.interpreter import ScriptError
+from pie_host.programs.source import fold
+from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import AssistantMessage, UserMessage
+from pie_host.protocol.skills import Skill
+from pie_host.protocol.transcript import AnswerItem, NoticeItem
+from pie_host.tools.observing import look
+
+FINISH = (
+    "The skill's script stopped at a step that no longer fits the page. Finish the task from there."
+    " Do not repeat what it has done, and check before you submit anything a second time."
+)
+
+
+class Replay(Feature):
+    order = 40
+
+    async def prepare(self, task: Task) -> None:
+        invocation = self.host.feature(Skills).invocation(task)
+        if invocation and invocation[0].script:
+            task.script = partial(self._run, task, *invocation)
+
+    async def _run(self, task: Task, skill: Skill, params: Json) -> str:
+        async with open_runner(task.gate, skill, self.host.feature(Scripts).settings) as runner:
+            runner.has_model = "has_model" in runner.source.text and await _has_model(task)
+            params = params | await _missing_inputs(task, skill, runner, params)
+            try:
+                return answer_with(task, await runner.run(params) or f"Ran /{skill.name}.")
+            except HandOver as note:
+                told = wrap_untrusted("script", f"{runner.printed}\n{note}".strip())
+                task.inbox.append(f"The skill's script has handed over to you:\n{told}")
+            except ScriptError as error:
+                if error.reason != runner.misfit or not await _has_model(task):
+                    raise PieError(f"{runner.printed}\n{error}".strip(), "script") from None
+                task.context.user.show(NoticeItem(level="warning", text=f"{error}\nThe model takes over from there."))
+                task.inbox.append(await _briefing(task, runner, error))
+        return await run_loop(task)
+
+
+def answer_with(task: Task, answer: str) -> str:
+    """Show a script's answer, and leave it in the history for any question that follows."""
+    task.context.user.show(AnswerItem(text=answer))
+    task.history.append(UserMessage(text=f"{task.request.text}\n\nIt gave:\n{wrap_untrusted('script', answer)}"))
+    task.history.append(AssistantMessage(text="The script has run."))
+    return answer
+
+
+async def _has_model(task: Task) -> bool:
+    try:
+        await task.open_model()
+    except PieError:
+        return False
+    return True
+
+
+async def _missing_inputs(task: Task, skill: Skill, runner: Runner, params: Json) -> Json:
+    """Asked before the first step, so that no script stops halfway for want of one."""
+    missing = [name for name in runner.source.required if fold(name) not in map(fold, params)]
+    left_blank = set(map(fold, task.request.params))
+    answers = {}
+    for name in missing:
+        answer = "" if fold(name) in left_blank else await task.context.user.ask(f"/{skill.name} needs {name}.", [])
+        if answer is None:
+            usage = " ".join(f'"{name}"=…' if " " in name else f"{name}=…" for name in missing)
+            raise PieError(f"/{skill.name} needs {', '.join(missing)}. Run it as /{skill.name} {usage}", "invalid")
+        answers[name] = answer
+        task.context.guard.user_text += f"\n{answer}"
+    task.inbox += [f"{name}: {answer}" for name, answer in answers.items()]
+    return answers
+
+
+async def _briefing(task: Task, runner: Runner, error: ScriptError) -> str:
+    try:
+        page = await look(task.context, "auto")
+    except PieError as unreadable:
+        page = str(unreadable)
+    progress = "\n".join([runner.source.text, *(f"Done: {step}" for step in runner.steps), str(error)])
+    return "\n".join([FINISH, wrap_untrusted("script", progress), wrap_untrusted("page", page)])
