@@ -2,6 +2,7 @@
 /** @type {string[]} */
 export const CONTENT_FILES = [
   "content/core.js",
+  "content/checks.js",
   "content/facts.js",
   "content/find.js",
   "content/frames.js",
