@@ -1,20 +1,20 @@
 """The public `Pie` class."""
 
 import asyncio
-import base64
 import inspect
 import logging
-import mimetypes
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
+from pie_host.app.functions import FunctionTool
 from pie_host.protocol.base import Json, new_id
+from pie_host.protocol.calls import BeginSession, DryRun, OfferTools, PreviewTask, RunOfferedTool
 from pie_host.protocol.cards import Card, Choice, Decision
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.messages import ToolResult
+from pie_host.protocol.messages import ToolResult, ToolSpec
 from pie_host.protocol.paths import pie_home
 from pie_host.protocol.tasks import (
     AnswerCard,
@@ -23,6 +23,7 @@ from pie_host.protocol.tasks import (
     CallTool,
     EndSession,
     ItemChanged,
+    ListTools,
     Mode,
     ModelChoice,
     OpenUrl,
@@ -33,24 +34,49 @@ from pie_host.protocol.tasks import (
     TaskEnded,
 )
 from pie_host.protocol.transcript import CardItem, Item, QuestionItem
+from pie_host.transport.attachments import encode_file
 from pie_host.transport.peer import Peer
 
 log = logging.getLogger(__name__)
 
+STOP_SECONDS = 5
+
 FilePath = str | PathLike[str]
 CardHandler = Callable[[Card], Awaitable[Choice | Decision] | Choice | Decision]
 QuestionHandler = Callable[[QuestionItem], Awaitable[str | None] | str | None]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class RunOptions(TypedDict, total=False):
+    """Whatever is left out comes from the user's settings."""
+
+    provider: str | None
+    model: str | None
+    base_url: str | None
+    api_key: str | None
+    attachments: Sequence[FilePath]
+    rows: FilePath | None
+    params: Json | None
+    agent: str | None
+    conversation: str | None
+    mode: Mode
+    max_turns: int
 
 
 class Pie:
+    """Made by `Pie.launch` or `Pie.attach`."""
+
     def __init__(self, host: Peer, on_card: CardHandler | None, on_question: QuestionHandler | None) -> None:
         self._host = host
         self.on_card = on_card
         self.on_question = on_question
         self._session = new_id()
-        self._runs: dict[str, tuple[asyncio.Future[Outcome], Callable[[Item], None] | None]] = {}
-        self._answering: set[asyncio.Task[None]] = set()
+        self._watchers: dict[asyncio.Queue[Item | Outcome], str] = {}
+        self._answering: dict[str, asyncio.Task[None]] = {}
+        self._functions: dict[str, FunctionTool] = {}
+        self._functions_changed = False
         host.on_event = self._on_event
+        host.on_request = self._on_request
 
     @classmethod
     @asynccontextmanager
@@ -84,88 +110,152 @@ class Pie:
         async with connect_local(pie_home()) as host:
             yield cls(host, None, on_question)
 
+    @property
+    def connected(self) -> bool:
+        """False once the browser that Pie attached to has closed."""
+        return not self._host.closed.is_set()
+
     async def open(self, url: str) -> None:
-        """Open a page as the user would. Its tab is where the next task starts."""
+        """Open a page as the user would. Its tab is where the next task starts, and its origin is granted."""
         await self._host.call(OpenUrl(session=self._session, url=url))
 
     async def reset(self) -> None:
-        """Close the tab that `open` made, and forget what was granted."""
+        """Forget the tab and what was granted. In a launched browser, the tab is closed."""
         await self._host.call(EndSession(session=self._session))
         self._session = new_id()
 
-    async def call(self, tool: str, /, *, attachments: Sequence[FilePath] = (), **arguments: Any) -> ToolResult:
+    async def leave_cards_to_panel(self, title: str) -> None:
+        """Show the cards of direct calls in the side panel alone, under this title."""
+        self.on_card = None
+        await self._host.call(BeginSession(session=self._session, title=title))
+
+    async def tools(self) -> list[ToolSpec]:
+        """Every tool that `call` takes."""
+        return [*await self._host.call(ListTools()), *(tool.offer.spec for tool in self._functions.values())]
+
+    def tool(self, *, effect: Literal["read", "act"]) -> Callable[[Function], Function]:
+        """A decorator that makes a function a tool. One whose effect is "act" raises a card before each call."""
+
+        def register(function: Function) -> Function:
+            self._functions[function.__name__] = FunctionTool(function, effect)
+            self._functions_changed = True
+            return function
+
+        return register
+
+    async def call(
+        self, tool: str, given: Json | None = None, /, *, attachments: Sequence[FilePath] = (), **arguments: Any
+    ) -> ToolResult:
+        """Make one tool call, with no model. Its arguments are keywords, or a dict after the name."""
+        await self._offer_functions()
         files = [read_attachment(path) for path in attachments]
+        arguments = {**(given or {}), **arguments}
         return await self._host.call(CallTool(session=self._session, name=tool, arguments=arguments, attachments=files))
 
     async def run(
-        self,
-        task: str,
-        *,
-        provider: str | None = None,
-        model: str | None = None,
-        base_url: str | None = None,
-        api_key: str | None = None,
-        attachments: Sequence[FilePath] = (),
-        rows: FilePath | None = None,
-        params: Json | None = None,
-        agent: str | None = None,
-        conversation: str | None = None,
-        mode: Mode = "normal",
-        max_turns: int = 30,
-        on_item: Callable[[Item], None] | None = None,
+        self, task: str, *, on_item: Callable[[Item], None] | None = None, **options: Unpack[RunOptions]
     ) -> Outcome:
         """Run a task or a /skill. A task that fails sets `.status`, and does not raise."""
-        conversation = conversation or new_id()
-        ended: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
-        self._runs[conversation] = (ended, on_item)
-        closed: asyncio.Future[Any] = asyncio.create_task(self._host.closed.wait())
+        async with aclosing(self.stream(task, **options)) as events:
+            while not isinstance(event := await anext(events), Outcome):
+                if on_item:
+                    on_item(event)
+            return event
+
+    async def stream(self, task: str, **options: Unpack[RunOptions]) -> AsyncGenerator[Item | Outcome, None]:
+        """Yield each item of a run whenever it changes, and then its outcome. Closing the stream stops the task."""
+        conversation = options["conversation"] = options.get("conversation") or new_id()
+        events: asyncio.Queue[Item | Outcome] = asyncio.Queue()
+
+        def fail(error: PieError) -> None:
+            events.put_nowait(Outcome(conversation=conversation, status="failed", answer=str(error)))
+
+        self._watchers[events] = conversation
+        closed = asyncio.create_task(self._host.closed.wait())
+        closed.add_done_callback(lambda _: fail(self._host.disconnected()))
+        event = None
         try:
-            await self._host.call(
-                StartTask(
-                    text=task,
-                    conversation=conversation,
-                    tab=await self._host.call(SessionTab(session=self._session)),
-                    attachments=[read_attachment(path) for path in attachments],
-                    rows=read_attachment(rows) if rows else None,
-                    params=params or {},
-                    agent=agent,
-                    model=ModelChoice(provider=provider, model=model, base_url=base_url, api_key=api_key),
-                    mode=mode,
-                    max_turns=max_turns,
-                )
-            )
-            await asyncio.wait([ended, closed], return_when=asyncio.FIRST_COMPLETED)
-            if not ended.done():
-                raise self._host.disconnected()
-            return ended.result()
-        except PieError as error:
-            return Outcome(conversation=conversation, status="failed", answer=str(error))
-        except asyncio.CancelledError:
-            with suppress(PieError):
-                await self._host.call(StopTask(conversation=conversation))
+            try:
+                await self._host.call(await self._request(task, options))
+            except PieError as error:
+                fail(error)
+            while not isinstance(event, Outcome):
+                yield (event := await events.get())
+        except (asyncio.CancelledError, GeneratorExit):
+            if not isinstance(event, Outcome):
+                await self._stop(conversation, events)
             raise
         finally:
             closed.cancel()
-            del self._runs[conversation]
+            del self._watchers[events]
+
+    async def dry_run(self, task: str, **options: Unpack[RunOptions]) -> DryRun:
+        """The prompt that `run` would start with, but for the page. It needs no browser, key or model."""
+        return await self._host.call(PreviewTask(task=await self._request(task, options)))
+
+    async def _request(self, task: str, options: RunOptions) -> StartTask:
+        if unknown := options.keys() - RunOptions.__optional_keys__:
+            raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
+        await self._offer_functions()
+        rows = options.get("rows")
+        return StartTask(
+            text=task,
+            conversation=options.get("conversation") or new_id(),
+            tab=await self._host.call(SessionTab(session=self._session)),
+            attachments=[read_attachment(path) for path in options.get("attachments") or ()],
+            rows=read_attachment(rows) if rows else None,
+            params=options.get("params") or {},
+            agent=options.get("agent"),
+            model=ModelChoice.model_validate(options),
+            mode=options.get("mode", "normal"),
+            max_turns=options.get("max_turns", 30),
+        )
+
+    async def _stop(self, conversation: str, events: "asyncio.Queue[Item | Outcome]") -> None:
+        """Returns once the task has let go of its tab."""
+        with suppress(PieError, TimeoutError):
+            async with asyncio.timeout(STOP_SECONDS):
+                await self._host.call(StopTask(conversation=conversation))
+                while not isinstance(await events.get(), Outcome):
+                    pass
+
+    async def _offer_functions(self) -> None:
+        if self._functions_changed:
+            await self._host.call(OfferTools(tools=[tool.offer for tool in self._functions.values()]))
+            self._functions_changed = False
+
+    async def _on_request(self, method: str, params: Json) -> ToolResult:
+        if method != RunOfferedTool.__name__:
+            raise PieError("Only Pie's side panel can do that, and it is not open.", "no_panel")
+        request = RunOfferedTool.model_validate(params)
+        return await self._functions[request.name].run(request.arguments)
 
     def _on_event(self, method: str, params: Json) -> None:
         if method == TaskEnded.__name__:
             outcome = TaskEnded.model_validate(params).outcome
-            if outcome.conversation in self._runs:
-                self._runs[outcome.conversation][0].set_result(outcome)
+            self._publish(outcome.conversation, outcome)
         elif method == ItemChanged.__name__:
             event = ItemChanged.model_validate(params)
-            if isinstance(event.item, CardItem | QuestionItem) and event.item.open:
-                answering = asyncio.create_task(self._answer(event.conversation, event.item))
-                self._answering.add(answering)
-                answering.add_done_callback(self._answering.discard)
-            if (run := self._runs.get(event.conversation)) and run[1]:
-                run[1](event.item)
+            self._publish(event.conversation, item := event.item)
+            if isinstance(item, CardItem | QuestionItem):
+                if item.open and item.id not in self._answering:
+                    self._answering[item.id] = asyncio.create_task(self._answer(event.conversation, item))
+                elif not item.open and item.id in self._answering:
+                    self._answering.pop(item.id).cancel()
+
+    def _publish(self, conversation: str, event: Item | Outcome) -> None:
+        for events, watched in self._watchers.items():
+            if watched == conversation:
+                events.put_nowait(event)
 
     async def _answer(self, conversation: str, item: CardItem | QuestionItem) -> None:
         with suppress(PieError):  # The task may have ended meanwhile.
             if isinstance(item, QuestionItem):
-                answer = await _resolved(self.on_question(item)) if self.on_question else None
+                try:
+                    answer = await _resolved(self.on_question(item)) if self.on_question else None
+                except Exception:
+                    log.exception("on_question failed, so the question has no answer")
+                    answer = None
                 await self._host.call(AnswerQuestion(conversation=conversation, item=item.id, answer=answer))
             elif self.on_card:
                 try:
@@ -182,10 +272,4 @@ async def _resolved(value: Any) -> Any:
 
 
 def read_attachment(path: FilePath) -> Attachment:
-    file = Path(path)
-    try:
-        content = file.read_bytes()
-    except OSError as error:
-        raise PieError(f"Cannot read {file}: {error.strerror}.", "invalid") from None
-    media_type = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
-    return Attachment(name=file.name, media_type=media_type, base64=base64.b64encode(content).decode())
+    return Attachment.model_validate(encode_file(path))

@@ -1,7 +1,4 @@
-"""Websockets between a running host and the user's other programs.
-
-A host advertises its address in <home>/run/<pid>.json, which only its user can read.
-"""
+"""Websockets between a running host and the user's other programs."""
 
 import asyncio
 import json
@@ -16,18 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
-from websockets.asyncio.client import connect, unix_connect
+from websockets.asyncio.client import connect
 from websockets.asyncio.connection import Connection
 from websockets.asyncio.server import ServerConnection, serve, unix_serve
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 from websockets.http11 import Request, Response
 
 from pie_host.protocol.base import Json
-from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import private_folder
+from pie_host.transport.address import MAX_MESSAGE_BYTES, URI, dial, unreachable
 from pie_host.transport.peer import Peer
 
-SOCKET_OPTIONS: dict[str, Any] = {"max_size": 256 << 20, "compression": None, "ping_interval": None}
+SOCKET_OPTIONS: dict[str, Any] = {"max_size": MAX_MESSAGE_BYTES, "compression": None, "ping_interval": None}
 
 
 @asynccontextmanager
@@ -87,8 +84,10 @@ async def serve_local(home: Path, admit: Callable[[Peer], object]) -> AsyncItera
             )
             address["port"] = next(iter(server.sockets)).getsockname()[1]
         advert = private_folder(home / "run") / f"{os.getpid()}.json"
-        advert.with_suffix(".new").write_text(json.dumps(address))
-        advert.with_suffix(".new").replace(advert)
+        draft = advert.with_suffix(".new")
+        draft.touch(0o600)
+        draft.write_text(json.dumps(address))
+        draft.replace(advert)
         stack.callback(advert.unlink, missing_ok=True)
         yield
 
@@ -96,18 +95,10 @@ async def serve_local(home: Path, admit: Callable[[Peer], object]) -> AsyncItera
 @asynccontextmanager
 async def connect_local(home: Path) -> AsyncIterator[Peer]:
     """Connect to the host that started last."""
-    for advert in sorted(home.glob("run/*.json"), key=lambda path: path.stat().st_mtime, reverse=True):
-        address = json.loads(advert.read_text())
-        options = {"additional_headers": {"Authorization": address["token"]}, **SOCKET_OPTIONS}
-        try:
-            if "path" in address:
-                connection = await unix_connect(address["path"], **options)
-            else:
-                connection = await connect(f"ws://127.0.0.1:{address['port']}", proxy=None, **options)
-        except (OSError, InvalidHandshake):
-            advert.unlink(missing_ok=True)  # Left by a host that was killed.
-            continue
-        async with connection, _peer_on(connection, "Pie") as peer:
-            yield peer
-        return
-    raise PieError("No browser with Pie is running. Open one with `pie start`.", "not_running")
+    link, headers = dial(home)
+    try:
+        connection = await connect(URI, sock=link, additional_headers=headers, **SOCKET_OPTIONS)
+    except (OSError, InvalidHandshake) as error:
+        raise unreachable(error) from None
+    async with connection, _peer_on(connection, "Pie") as peer:
+        yield peer

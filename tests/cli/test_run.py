@@ -1,0 +1,77 @@
+import json
+import os
+import pty
+import signal
+
+import psutil
+
+from tests.support.model import call
+from tests.support.shell import PIE, finish, model_flags, pie_command, start
+
+FORM = "<form method=post action=/save><label>Name <input name=name></label><button>Save</button></form>"
+FILL = call("fill_form", fields={"Name": "Ada"}, submit="Save")
+
+
+async def at_a_card(web, model, *flags):
+    """`pie run` in a terminal, once it is asking. Returns the process and the keyboard."""
+    keyboard, terminal = pty.openpty()
+    process = await start(*PIE, "run", "Add Ada", "--url", web.page(FORM), *model_flags(model), *flags, stdin=terminal)
+    os.close(terminal)
+    assert b"Ada" in await process.stderr.readuntil(b"Discard task\n> ")
+    return process, os.fdopen(keyboard, "wb", buffering=0)
+
+
+async def test_a_task_that_needs_no_page_starts_no_browser(starts, model):
+    model.script("Four.\x1b]0;owned\x07")
+    env = {"PIE_PROVIDER": "openai-compatible", "PIE_BASE_URL": model.base_url, "PIE_MODEL": "scripted"}
+    done = await pie_command("run", "What", "is", "-p", "-", "--timing", text="2+2?", env=env)
+    assert (done.code, done.out) == (0, "Four.\\u001b]0;owned\\u0007\n")
+    assert "What is 2+2?" in str(model.requests[0]["messages"][-1]) and "model ms" in done.err
+    assert not starts.exists()
+
+
+async def test_a_card_is_answered_in_the_terminal_on_pies_own_profile(starts, home, web, model):
+    model.script(FILL, "Saved.")
+    process, keyboard = await at_a_card(web, model)
+    with keyboard:
+        keyboard.write(b"y\n")
+        done = await finish(process)
+    assert (done.code, done.out) == (0, "Saved.\n")
+    assert [hit.form for hit in web.writes] == [{"name": "Ada"}]
+    assert str(home / "profile") in starts.read_text()
+
+
+async def test_with_no_terminal_cards_are_rejected_and_it_says_why(starts, home, web, model):
+    model.script(FILL, FILL, FILL)
+    done = await pie_command("run", "Add Ada", "--headless", "--json", "--url", web.page(FORM), *model_flags(model))
+    assert (done.code, json.loads(done.out)["status"], web.writes) == (3, "rejected", [])
+    assert "no terminal" in done.err and not (home / "profile").exists()
+
+
+async def test_ctrl_c_at_a_card_stops_cleanly(starts, web, model):
+    model.script(FILL)
+    process, keyboard = await at_a_card(web, model, "--headless")
+    with keyboard:
+        process.send_signal(signal.SIGINT)
+        done = await finish(process)
+    assert (done.code, done.err.strip(), web.writes) == (130, "Stopped.", [])
+    assert not any(psutil.pid_exists(int(line.split()[0])) for line in starts.read_text().splitlines())
+
+
+async def test_a_dry_run_needs_no_browser_key_or_model(starts):
+    done = await pie_command("run", "--dry-run", "Find the price")
+    assert done.code == 0 and "You are Pie" in done.out and '"name": "click"' in done.out
+    assert "Find the price" in done.out.split("# User")[1] and not starts.exists()
+
+
+async def test_mistakes_have_their_own_exit_codes(starts):
+    for args, code, words in [
+        (["run"], 2, "Say what Pie should do"),
+        (["run", "x", "--attach", "missing.pdf"], 2, "missing.pdf"),
+        (["rnu"], 2, "Did you mean 'run'"),
+        (["call", "click", "{target}"], 2, "not JSON"),
+        (["call", "snapshot"], 5, "pie start"),
+        (["run", "Hello"], 1, "model"),
+    ]:
+        done = await pie_command(*args)
+        assert (done.code, done.out) == (code, "") and words in done.err and "Traceback" not in done.err
