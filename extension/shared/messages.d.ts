@@ -19,8 +19,8 @@ declare namespace Wire {
   interface ToolResult {
     ok: boolean;
     text: string;
-    images: Array<Image>;
-    data: any;
+    images?: Array<Image>;
+    data?: any;
   }
   interface Usage {
     input: number;

@@ -38,7 +38,9 @@ class SessionTranscript(Transcript):
 class Session:
     def __init__(self, host: "Host", client: Client, title: str, *, follows_user: bool = False) -> None:
         """With `follows_user`, it moves to the user's page whenever they have changed it between two calls."""
-        self.transcript = SessionTranscript(host, UnsavedConversation(host.database, f"calls-{new_id()}", title), client)
+        self.transcript = SessionTranscript(
+            host, UnsavedConversation(host.database, f"calls-{new_id()}", title), client
+        )
         self.transcript.running = False
         self.context = Context(Workspace(host.browser, None), GuardState(), self.transcript)
         self.context.workspace.busy = False

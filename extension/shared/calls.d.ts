@@ -1,0 +1,34 @@
+// Generated from pie_host/protocol/calls.py by scripts/generate.
+declare namespace Wire {
+  interface BeginSession {
+    session: string;
+    title: string;
+  }
+  interface OfferedTool {
+    spec: ToolSpec;
+    effect: "read" | "act";
+  }
+  interface OfferTools {
+    tools: Array<OfferedTool>;
+  }
+  interface RunOfferedTool {
+    name: string;
+    arguments: Record<string, any>;
+  }
+  interface DryRun {
+    prompt: Prompt;
+    scripted: boolean;
+    warnings: Array<string>;
+  }
+  interface PreviewTask {
+    task: StartTask;
+  }
+  interface HostRequests {
+    BeginSession: { params: BeginSession; result: null };
+    OfferTools: { params: OfferTools; result: null };
+    PreviewTask: { params: PreviewTask; result: DryRun };
+  }
+  interface ClientRequests {
+    RunOfferedTool: { params: RunOfferedTool; result: ToolResult };
+  }
+}
