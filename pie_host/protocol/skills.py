@@ -101,7 +101,7 @@ class SkillFile(Wire):
 
 
 class ListSkills(HostRequest[SkillShelf]):
-    open_to_guests = True
+    pass
 
 
 class GetSkill(HostRequest[Skill]):

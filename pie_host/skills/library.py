@@ -51,7 +51,7 @@ class Library:
     def catalogue(self) -> Catalogue:
         """Every skill as it is on disk now, with the user's marks."""
         roots: list[tuple[Path, SkillSource]] = [(bundled("skills"), "builtin")]
-        roots += [(Path(path), "extra") for path in (*self._paths, *self.extra_folders)]
+        roots += [(Path(path), "extra") for path in [*map(str, self._paths), *self.extra_folders]]
         # Naming the user's own folder again does not make it read-only.
         roots = [root for root in roots if root[0].resolve() != self.user_folder.resolve()]
         catalogue = self._scanner.scan([*roots, (self.user_folder, "user")])
@@ -101,9 +101,9 @@ class Library:
             self._marks.put(skill.name, SkillMarks(disabled=bool(old and not old.enabled)))
             main = folder / (Path(old.path).name if old and old.folder else SKILL_FILE)
             # SKILL.md goes first, so that no crash leaves the agent's script in a skill marked as the user's.
-            _replace(main, render_skill(skill))
+            replace_file(main, render_skill(skill))
             if skill.script:
-                _replace(folder / SCRIPT_FILE, skill.script)
+                replace_file(folder / SCRIPT_FILE, skill.script)
             else:
                 (folder / SCRIPT_FILE).unlink(missing_ok=True)
             if old and not old.folder:
@@ -178,7 +178,7 @@ def _unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str) -> None:
     path.parent.mkdir(exist_ok=True)
     draft = path.with_name(f".{new_id()}")
     try:

@@ -1,0 +1,109 @@
+"""Agents: a model, docs, skills and tools under one name."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+from pie_host.agent.task import Task
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.app.features.models import Models
+from pie_host.app.features.skills import Skills
+from pie_host.protocol.agents import BEST_AGENT, Agent, AgentsChanged, DeleteAgent, ListAgents, SaveAgent
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import Prompt, UserMessage
+from pie_host.protocol.tasks import ModelChoice
+from pie_host.protocol.transcript import NoticeItem
+from pie_host.skills.names import LONGEST_NAME, skill_name
+from pie_host.skills.params import split_command
+from pie_host.skills.rules import LONGEST_DESCRIPTION
+from pie_host.skills.scope import matching_tools
+from pie_host.store.records import Records
+
+CHOOSE = "Choose the agent that best fits the user's message. Reply with its name alone, or none if none fits.\n"
+LONGEST_EXCERPT = 2000
+
+
+class Agents(Feature):
+    order = 25
+
+    @cached_property
+    def records(self) -> Records[Agent]:
+        return Records(self.host.database, "agent", Agent)
+
+    def of(self, task: Task) -> Agent | None:
+        """The agent of the task's conversation."""
+        return self.records.get(task.conversation.state("agent") or "")
+
+    def follow_rename(self, part: Literal["docs", "skills"], old: str, new: str | None) -> None:
+        for key, agent in self.records.all().items():
+            if old != new and old in (names := getattr(agent, part) or []):
+                setattr(agent, part, [new if name == old else name for name in names if new or name != old])
+                self.records.put(key, agent)
+
+    async def prepare(self, task: Task) -> None:
+        current, wanted = self.of(task), task.request.agent
+        if wanted == BEST_AGENT:
+            agent = current or await self._best(task)
+        else:
+            agent = self._named(wanted) if wanted else current
+        if not agent:
+            return
+        if agent != current:
+            task.conversation.save_state("agent", skill_name(agent.name))
+            task.context.user.show(NoticeItem(level="info", text=f"This conversation uses the agent {agent.name}."))
+        task.instructions.append(f"Here you work as the agent {agent.name}. {agent.description}".strip())
+        if (agent.provider or agent.model) and task.request.model == ModelChoice():
+            task.request.model = ModelChoice(provider=agent.provider, model=agent.model)
+        if agent.skills is not None:
+            self.host.feature(Skills).scope(task).names = {skill_name(name) for name in agent.skills}
+        if agent.tools is not None:
+            task.context.guard.allowed_tools = matching_tools([*agent.tools, "read_skill"], task.gate.tools)
+
+    @handles
+    async def list_agents(self, client: Client, request: ListAgents) -> list[Agent]:
+        return list(self.records.all().values())
+
+    @handles
+    async def save_agent(self, client: Client, request: SaveAgent) -> None:
+        agent = request.agent
+        agent.name, agent.description = " ".join(agent.name.split()), agent.description.strip()
+        key, old_key = skill_name(agent.name), skill_name(request.replaces or "")
+        if key in ("", BEST_AGENT, "none") or len(agent.name) > LONGEST_NAME:
+            raise PieError("Give the agent a name of up to 64 characters, other than auto or none.", "invalid")
+        if len(agent.description) > LONGEST_DESCRIPTION:
+            raise PieError("An agent's description may have 1,024 characters. Put the rest in a doc.", "invalid")
+        if key != old_key and self.records.get(key):
+            raise PieError(f"There is already an agent named {agent.name}. Choose another name.", "invalid")
+        with self.host.database.transaction():
+            self.records.delete(old_key)
+            self.records.put(key, agent)
+        self._announce()
+
+    @handles
+    async def delete_agent(self, client: Client, request: DeleteAgent) -> None:
+        self.records.delete(skill_name(request.name))
+        self._announce()
+
+    def _announce(self) -> None:
+        self.host.tell_panels(AgentsChanged(agents=list(self.records.all().values())))
+
+    def _named(self, name: str) -> Agent:
+        if agent := self.records.get(skill_name(name)):
+            return agent
+        raise PieError(f"There is no agent named {name}. Make it in Settings, Agents, or choose another.", "invalid")
+
+    async def _best(self, task: Task) -> Agent | None:
+        """One short model call, at a conversation's start. A slash command already says what to do."""
+        agents = self.records.all()
+        if not agents or task.history.messages or split_command(task.request.text):
+            return None
+        default = replace(task, supervisors=[], instructions=[], inbox=[])
+        await self.host.feature(Models).prepare(default)
+        choices = "\n".join(f"{key}: {agent.description}" for key, agent in agents.items())
+        message = UserMessage(text=task.request.text[:LONGEST_EXCERPT])
+        model = await default.open_model()
+        reply = await model.complete(Prompt(system=CHOOSE + choices, tools=[], messages=[message]), lambda _: None)
+        said = f"-{skill_name(reply.text)}-"
+        named = [key for key in agents if f"-{key}-" in said]
+        return agents[max(named, key=len)] if named and not said.startswith("-none-") else None

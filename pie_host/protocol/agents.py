@@ -1,0 +1,71 @@
+"""Agents, docs and the user's profile."""
+
+from pie_host.protocol.base import HostEvent, HostRequest, Wire
+
+# As `StartTask.agent`, it lets Pie choose.
+BEST_AGENT = "auto"
+
+
+class Agent(Wire):
+    name: str
+    description: str = ""
+    # None leaves the model to the user's settings.
+    provider: str | None = None
+    model: str | None = None
+    docs: list[str] = []
+    # None allows all of them.
+    skills: list[str] | None = None
+    tools: list[str] | None = None
+
+
+class Doc(Wire):
+    name: str
+    text: str = ""
+    # Given to every conversation, whatever its agent.
+    always: bool = False
+
+
+class UserProfile(Wire):
+    text: str = ""
+
+
+class ListAgents(HostRequest[list[Agent]]):
+    open_to_guests = True
+
+
+class SaveAgent(HostRequest[None]):
+    agent: Agent
+    replaces: str | None = None
+
+
+class DeleteAgent(HostRequest[None]):
+    name: str
+
+
+class AgentsChanged(HostEvent):
+    agents: list[Agent]
+
+
+class ListDocs(HostRequest[list[Doc]]):
+    """Without their texts."""
+
+
+class GetDoc(HostRequest[Doc]):
+    name: str
+
+
+class SaveDoc(HostRequest[None]):
+    doc: Doc
+    replaces: str | None = None
+
+
+class DeleteDoc(HostRequest[None]):
+    name: str
+
+
+class GetUserProfile(HostRequest[UserProfile]):
+    pass
+
+
+class SaveUserProfile(HostRequest[None]):
+    profile: UserProfile
