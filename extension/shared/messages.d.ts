@@ -28,6 +28,7 @@ declare namespace Wire {
     cache_read: number;
     cache_write: number;
     cost: number | null;
+    estimated: boolean;
   }
   interface UserMessage {
     role: "user";
@@ -43,6 +44,7 @@ declare namespace Wire {
     provider: string;
     model: string;
     raw: any;
+    origin: string;
   }
   interface ToolMessage {
     role: "tool";

@@ -3,6 +3,7 @@
 export const SETTINGS_SECTIONS = [
   "agents.js",
   "docs.js",
+  "models.js",
   "skills.js"
 ];
 /** @type {string[]} */

@@ -1,56 +1,174 @@
-"""Chat Completions."""
+"""The Chat Completions format, as OpenAI defined it and as other servers bend it."""
 
 import json
-from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 
-import httpx
-from httpx_sse import aconnect_sse
-
-from pie_host.llm.model import Delta
+from pie_host.llm.adapter import Adapter, Ending, data_url
+from pie_host.llm.schemas import object_root
 from pie_host.protocol.base import Json
-from pie_host.protocol.errors import PieError
-from pie_host.protocol.messages import AssistantMessage, Message, Prompt, ToolCall
+from pie_host.protocol.messages import AssistantMessage, Image, Prompt, Usage
+
+THINK, END_THINK = "<think>", "</think>"
+ENDINGS: dict[str, Ending] = {
+    "length": "cut_off",
+    "content_filter": "refused",
+    "sensitive": "refused",
+    "model_context_window_exceeded": "overflow",
+    "network_error": "broken_stream",
+    "insufficient_system_resource": "broken_stream",
+    "aborted": "broken_stream",
+    "error": "broken_stream",
+}
 
 
-class ChatModel:
-    def __init__(self, base_url: str, model: str, api_key: str | None) -> None:
-        self._url, self._model = f"{base_url}/chat/completions", model
-        self._headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+@dataclass
+class PartialCall:
+    index: int | None
+    id: str = ""
+    name: str = ""
+    arguments: str = ""
+    # Gemini behind this format puts its thought signature here.
+    extra: Json = field(default_factory=dict)
 
-    async def complete(self, prompt: Prompt, on_delta: Callable[[Delta], None]) -> AssistantMessage:
-        body = {
-            "model": self._model,
-            "stream": True,
-            "messages": [{"role": "system", "content": prompt.system}, *map(_encode, prompt.messages)],
-            "tools": [{"type": "function", "function": spec.model_dump()} for spec in prompt.tools],
+
+class Chat(Adapter):
+    # As it was sent, with any <think> text.
+    _content = ""
+
+    @cached_property
+    def _calls(self) -> list[PartialCall]:
+        return []
+
+    @cached_property
+    def _details(self) -> list[Json]:
+        return []
+
+    def request(self) -> tuple[str, Json]:
+        messages: list[Json] = [{"role": "system", "content": self.prompt.system}]
+        # A tool's result can hold only text, so its images follow the turn's last result.
+        waiting: list[Image] = []
+        for message, following in zip(self.prompt.messages, [*self.prompt.messages[1:], None], strict=False):
+            if message.role == "assistant":
+                messages.append(self._assistant(message))
+                continue
+            text, images = self.content(message)
+            if message.role == "user":
+                messages.append(_user(text, images))
+                continue
+            messages.append({"role": "tool", "tool_call_id": message.call_id, "content": text})
+            waiting += images
+            if waiting and (following is None or following.role != "tool"):
+                messages.append(_user("The images from those results:", waiting))
+                waiting = []
+        body = {"model": self.endpoint.model, "stream": True, **self.options(stream_options={"include_usage": True})}
+        if self.endpoint.matches(self.endpoint.provider.asks_for_cache):
+            body["cache_control"] = {"type": "ephemeral"}
+        return "/chat/completions", body | function_tools(self.prompt) | {"messages": messages}
+
+    def _assistant(self, message: AssistantMessage) -> Json:
+        raw = self.own_raw(message) or {}
+        turn: Json = {"role": "assistant", "content": raw.get("content", message.text)}
+        if self.endpoint.provider.echoes_reasoning:
+            turn["reasoning_content"] = message.reasoning if raw else ""
+        if raw.get("details"):
+            turn["reasoning_details"] = raw["details"]
+        if message.calls:
+            turn["tool_calls"] = [
+                {
+                    "id": call.id,
+                    "type": "function",
+                    "function": {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)},
+                    **raw.get("extras", {}).get(call.id, {}),
+                }
+                for call in message.calls
+            ]
+        return turn
+
+    def read(self, event: Json) -> None:
+        if usage := event.get("usage"):
+            details = usage.get("prompt_tokens_details") or {}
+            cached = details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or usage.get("cached_tokens")
+            self.reply.usage = Usage(
+                input=usage.get("prompt_tokens") or 0,
+                output=usage.get("completion_tokens") or 0,
+                cache_read=cached or 0,
+                cache_write=details.get("cache_write_tokens") or 0,
+                cost=usage["cost"] if isinstance(usage.get("cost"), int | float) else None,
+            )
+        for choice in (event.get("choices") or [])[:1]:
+            # Some servers ignore `stream`, and send the message whole.
+            delta = choice.get("delta") or choice.get("message") or {}
+            self.think(delta.get("reasoning_content") or delta.get("reasoning"))
+            self._add_content(delta.get("content") or delta.get("refusal") or "")
+            for detail in delta.get("reasoning_details") or []:
+                self._add_detail(detail)
+            for fragment in delta.get("tool_calls") or []:
+                self._add_fragment(fragment)
+            if reason := choice.get("finish_reason"):
+                self.ending = ENDINGS.get(reason, "whole")
+
+    def _add_content(self, piece: str) -> None:
+        self._content += piece
+        start = self._content.lstrip()
+        if start.startswith(THINK):
+            thought, closed, said = start.removeprefix(THINK).partition(END_THINK)
+            # The last few characters may be the start of the closing tag.
+            self.think((thought if closed else thought[: -len(END_THINK)])[len(self.reply.reasoning) :])
+            self.say(said.lstrip()[len(self.reply.text) :])
+        elif not THINK.startswith(start):
+            self.say(self._content[len(self.reply.text) :])
+
+    def _add_detail(self, detail: Json) -> None:
+        last = self._details[-1] if self._details else {}
+        name = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(detail.get("type", ""))
+        if name and all(last.get(key) == detail.get(key) for key in ("type", "index")):
+            joined = (last.get(name) or "") + (detail.get(name) or "")
+            last.update({key: value for key, value in detail.items() if value} | {name: joined})
+        else:
+            self._details.append(detail)
+
+    def _add_fragment(self, fragment: Json) -> None:
+        index, given_id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
+        name, arguments = function.get("name"), function.get("arguments") or ""
+        same_index = [call for call in self._calls if call.index == index]
+        call = next((call for call in same_index if given_id and call.id == given_id), None)
+        if not call and same_index:
+            last = same_index[-1]
+            # With neither ids nor indexes, only a name after finished arguments marks the next call.
+            another = (given_id and last.id) or (name and last.name and _is_json(last.arguments) and arguments)
+            call = None if another else last
+        if not call:
+            self._calls.append(call := PartialCall(index))
+        call.id, call.name = call.id or given_id or "", call.name or name or ""
+        call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        if fragment.get("extra_content"):
+            call.extra = {"extra_content": fragment["extra_content"]}
+
+    def assemble(self) -> None:
+        extras = {self.add_call(call.id, call.name, call.arguments).id: call.extra for call in self._calls}
+        self.reply.raw = {"content": self._content, "details": self._details, "extras": extras}
+
+
+def function_tools(prompt: Prompt) -> Json:
+    tools = [
+        {
+            "type": "function",
+            "function": {"name": t.name, "description": t.description, "parameters": object_root(t.parameters)},
         }
-        reply = AssistantMessage(model=self._model)
-        parts: dict[int, list[str]] = {}
-        async with (
-            httpx.AsyncClient(timeout=120) as client,
-            aconnect_sse(client, "POST", self._url, json=body, headers=self._headers) as source,
-        ):
-            if source.response.is_error:
-                raise PieError(f"The provider answered {source.response.status_code}.", "provider")
-            async for event in source.aiter_sse():
-                for choice in [] if event.data == "[DONE]" else event.json()["choices"]:
-                    if text := choice["delta"].get("content"):
-                        reply.text += text
-                        on_delta(Delta(text=text))
-                    for call in choice["delta"].get("tool_calls", []):
-                        head = [call.get("id"), call["function"].get("name")]
-                        parts.setdefault(call["index"], head).append(call["function"].get("arguments", ""))
-        reply.calls = [ToolCall(id=p[0], name=p[1], arguments=json.loads("".join(p[2:]))) for p in parts.values()]
-        return reply
+        for t in prompt.tools
+    ]
+    return {"tools": tools} if tools else {}
 
 
-def _encode(message: Message) -> Json:
-    encoded: Json = {"role": message.role, "content": message.text}
-    if message.role == "tool":
-        encoded["tool_call_id"] = message.call_id
-    if message.role == "assistant" and message.calls:
-        encoded["tool_calls"] = [
-            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": json.dumps(c.arguments)}}
-            for c in message.calls
-        ]
-    return encoded
+def _user(text: str, images: list[Image]) -> Json:
+    parts = [{"type": "image_url", "image_url": {"url": data_url(image)}} for image in images]
+    return {"role": "user", "content": [{"type": "text", "text": text}, *parts] if parts else text}
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True

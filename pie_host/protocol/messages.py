@@ -42,6 +42,8 @@ class Usage(Wire):
     cache_read: int = 0
     cache_write: int = 0
     cost: float | None = None
+    # The provider gave no counts, so these are Pie's own guess.
+    estimated: bool = False
 
 
 class UserMessage(Wire):
@@ -58,8 +60,9 @@ class AssistantMessage(Wire):
     usage: Usage = Field(default_factory=Usage)
     provider: str = ""
     model: str = ""
-    # The turn as the provider sent it, replayed only to that provider and model.
+    # The turn as the provider sent it. It is replayed only to an adapter with the same `origin`.
     raw: Any = None
+    origin: str = ""
 
 
 class ToolMessage(Wire):

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 
+from pie_host.app.model_service import CHECK
 from tests.support.web import Reply, Web
 
 
@@ -39,6 +40,9 @@ class ScriptedModel:
         self.web.close()
 
     def _complete(self, hit):
+        if hit.json["messages"][0]["content"] == CHECK.system:
+            # Settings' connection test is not part of any script.
+            return Reply(self._stream(["OK"]), type="text/event-stream")
         self.requests.append(hit.json)
         if not self.turns:
             return Reply(json.dumps({"error": {"message": "The script has run out."}}), 400)

@@ -1,20 +1,61 @@
-"""Gives each task its model."""
+"""Gives each task its model, and watches what the model is sent and what that costs."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pie_host.agent.task import Task
-from pie_host.app.feature import Feature
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.app.features.tasks import Tasks
 from pie_host.llm.model import Model
+from pie_host.protocol.models import GetSentRequest, SentRequest
+from pie_host.protocol.tasks import Outcome
+
+if TYPE_CHECKING:
+    from pie_host.app.host import Host
+    from pie_host.app.model_service import ModelService, TaskWatch
 
 
 class Models(Feature):
     order = 70
 
+    def __init__(self, host: "Host") -> None:
+        super().__init__(host)
+        self._watches: dict[str, TaskWatch] = {}
+
+    @cached_property
+    def service(self) -> "ModelService":
+        from pie_host.app.model_service import ModelService
+
+        return ModelService(self.host)
+
     async def prepare(self, task: Task) -> None:
-        choice = task.request.model
+        conversation = task.conversation.id
+        starter = self.host.feature(Tasks).transcripts[conversation].starter
 
         async def open_model() -> Model:
-            from pie_host.llm.chat import ChatModel
+            if conversation not in self._watches:
+                # The panel offers a key from the environment. A program or a terminal expects it to be used.
+                use_environment = starter is not None and starter.role != "panel"
+                self._watches[conversation] = await self.service.watch(task, use_environment)
+            return self._watches[conversation].router
 
-            return ChatModel(choice.base_url or "", choice.model or "", choice.api_key)
+        task.open_model = open_model
 
-        if choice.base_url:
-            task.open_model = open_model
+    async def finish(self, task: Task, outcome: Outcome) -> None:
+        if watch := self._watches.pop(task.conversation.id, None):
+            if watch.sent:
+                task.conversation.save_state("sent", watch.sent.model_dump())
+            if watch.spending.usage.requests:
+                task.context.user.show(watch.spending.widget())
+
+    async def close(self) -> None:
+        if "service" in vars(self):
+            await self.service.connection.close()
+
+    @handles
+    async def get_sent_request(self, client: Client, request: GetSentRequest) -> SentRequest | None:
+        if (watch := self._watches.get(request.conversation)) and watch.sent:
+            return watch.sent
+        saved = self.host.conversations.get(request.conversation).state("sent")
+        return SentRequest.model_validate(saved) if saved else None

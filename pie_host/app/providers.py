@@ -1,0 +1,166 @@
+"""The user's providers: the file, the saved keys and the environment, taken together."""
+
+import itertools
+import os
+from collections import defaultdict
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pie_host.llm.addresses import clean_key, clean_url
+from pie_host.llm.config import Config, ConfigFile, Entry
+from pie_host.llm.endpoint import Endpoint, Traits
+from pie_host.llm.environment import default_url, kinds_with_keys, usual_variable
+from pie_host.llm.providers import PROVIDERS
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.models import KeyInfo, ProviderForm
+from pie_host.protocol.tasks import ModelChoice
+from pie_host.store.database import Database
+from pie_host.store.keys import Keys
+from pie_host.store.vault import Vault
+
+
+class Providers:
+    def __init__(self, home: Path, database: Database, vault: Vault) -> None:
+        self.file = ConfigFile(home)
+        self.keys = Keys(database, vault)
+        self._traits: defaultdict[tuple[object, ...], Traits] = defaultdict(Traits)
+
+    def pools(self, choice: ModelChoice, use_environment: bool) -> list[list[Endpoint]]:
+        """The chosen provider and then its fallbacks, each with an endpoint for every key."""
+        config = self.file.load()
+        name = choice.provider or ("openai-compatible" if choice.base_url else next(iter(config.in_use), None))
+        name = name or (next(iter(kinds_with_keys()), None) if use_environment else None)
+        if not name:
+            raise PieError("No model is set up. Add one in Settings, or pass --provider and --model.", "no_model")
+        name, entry = self.find(config, name)
+        if choice.base_url:
+            entry = moved(entry, clean_url(entry.kind, choice.base_url))
+        entry = entry.model_copy(update={"model": (choice.model or "").strip() or entry.model})
+        pools = [self.pool(name, entry, choice.api_key or "")]
+        if name in config.order and not choice.base_url and not choice.api_key:
+            for later in config.order[config.order.index(name) + 1 :]:
+                entry = filled(config.providers[later])
+                # A fallback that is not ready must not stop the provider before it.
+                if (entry.model or entry.kind == "custom") and self._is_ready(later, entry):
+                    pools.append(self.pool(later, entry))
+        return pools
+
+    def find(self, config: Config, name: str) -> tuple[str, Entry]:
+        """`name` is a provider in the file, or a kind."""
+        if name in config.providers:
+            return name, config.providers[name]
+        if name not in PROVIDERS:
+            known = ", ".join(dict.fromkeys([*config.providers, *PROVIDERS]))
+            raise PieError(f"There is no provider called {name}. Choose from: {known}.", "no_model")
+        same_kind = (pair for pair in config.providers.items() if pair[1].kind == name)
+        return next(same_kind, (name, Entry.model_construct(kind=name)))
+
+    def pool(self, name: str, entry: Entry, given_key: str = "") -> list[Endpoint]:
+        entry = filled(entry)
+        keys = [given_key] if given_key.strip() else self._keys_for(name, entry)
+        if not keys and not self._is_ready(name, entry):
+            raise PieError(self._why_no_key(name, entry), "bad_key")
+        traits = self._traits[entry.kind, entry.base_url, entry.model, entry.context_window]
+        return [Endpoint(name, entry, clean_key(key), traits) for key in keys or [""]]
+
+    def key_infos(self, name: str, entry: Entry) -> list[KeyInfo]:
+        url = filled(entry).base_url
+        saved = [
+            KeyInfo(provider=name, source="saved", id=k.id, hint=k.hint, base_url=k.base_url, usable=k.base_url == url)
+            for k in self.keys.all()
+            if k.provider == name
+        ]
+        variables = entry.key_env
+        if not variables and not any(key.usable for key in saved):
+            variables = list(filter(None, [usual_variable(entry.kind, url)]))
+        return saved + [
+            KeyInfo(provider=name, source="environment", id=each, base_url=url, usable=bool(os.environ.get(each)))
+            for each in variables
+        ]
+
+    def draft(self, form: ProviderForm) -> Entry:
+        """The entry that saving `form` would give."""
+        if form.kind not in PROVIDERS:
+            raise PieError(f"There is no kind of provider called {form.kind}.", "invalid")
+        known = self.file.load().providers.get(form.name) or Entry.model_construct(kind=form.kind)
+        url = clean_url(form.kind, form.base_url)
+        fields = moved(known, url).model_dump()
+        prices = {"input": form.price_input or 0, "output": form.price_output or 0}
+        priced = form.price_input is not None or form.price_output is not None
+        fields |= form.model_dump(include={"kind", "context_window", "template", "reply_path"}) | {
+            "model": form.model.strip(),
+            "tools": "prompted" if form.prompted else "auto",
+            "price": (fields["price"] or {}) | prices if priced else None,
+        }
+        try:
+            return Entry.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise PieError(
+                ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")]) + ".", "invalid"
+            ) from None
+
+    def save(self, name: str, entry: Entry, key: str = "") -> str:
+        """With no `name`, it is a new provider. Only the first joins the order by itself."""
+        import tomlkit
+
+        config, key = self.file.load(), clean_key(key)
+        names = (entry.kind if number == 1 else f"{entry.kind}-{number}" for number in itertools.count(1))
+        name = name or next(free for free in names if free not in config.providers)
+        if key:
+            self.keys.add(name, filled(entry).base_url, key)
+        wanted = entry.model_dump(exclude_defaults=True)
+        before = config.providers[name].model_dump(exclude_defaults=True) if name in config.providers else {}
+        with self.file.edit() as document:
+            table = document.setdefault("providers", tomlkit.table(is_super_table=True)).setdefault(name, {})
+            for field in before.keys() - wanted.keys():
+                del table[field]
+            table.update({field: value for field, value in wanted.items() if value != before.get(field)})
+            if not config.providers:
+                document["order"] = [name]
+        return name
+
+    def remove(self, name: str) -> None:
+        with self.file.edit() as document:
+            document.get("providers", {}).pop(name, None)
+            if name in document.get("order", []):
+                document["order"] = [other for other in document.unwrap()["order"] if other != name]
+        self.keys.remove(name)
+
+    def _keys_for(self, name: str, entry: Entry) -> list[str]:
+        variables = [key.id for key in self.key_infos(name, entry) if key.usable and key.source == "environment"]
+        return [*self.keys.open(name, entry.base_url), *(os.environ[variable] for variable in variables)]
+
+    def _is_ready(self, name: str, entry: Entry) -> bool:
+        keys, provider = self.key_infos(name, entry), PROVIDERS[entry.kind]
+        wants_key = entry.key_env or (provider.needs_key and entry.base_url in provider.urls)
+        return not wants_key or any(key.usable for key in keys)
+
+    def _why_no_key(self, name: str, entry: Entry) -> str:
+        variable = (entry.key_env or PROVIDERS[entry.kind].key_variables)[0]
+        return f"{name} has no key for {entry.base_url}. Paste one in Settings, run `pie keys add`, or set {variable}."
+
+
+def filled(entry: Entry) -> Entry:
+    # A base URL variable redirects only the usual key that goes with it, not one that the file names.
+    url = clean_url(entry.kind, entry.base_url) if entry.base_url or entry.key_env else default_url(entry.kind)
+    return entry.model_copy(
+        update={"base_url": url, "model": entry.model or next(iter(PROVIDERS[entry.kind].models), "")}
+    )
+
+
+def form_of(name: str, entry: Entry) -> ProviderForm:
+    return ProviderForm(
+        name=name,
+        **filled(entry).model_dump(include={"kind", "base_url", "model", "context_window", "template", "reply_path"}),
+        prompted=entry.tools == "prompted",
+        price_input=entry.price.input if entry.price else None,
+        price_output=entry.price.output if entry.price else None,
+    )
+
+
+def moved(entry: Entry, url: str) -> Entry:
+    """Variables and headers were named for the entry's own URL, so they do not follow it to another."""
+    same = (entry.base_url or PROVIDERS[entry.kind].urls) and filled(entry).base_url == url
+    return entry.model_copy(update={"base_url": url} | ({} if same else {"key_env": [], "headers": {}}))

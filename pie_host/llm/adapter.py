@@ -1,0 +1,129 @@
+"""What the wire formats share. An adapter lives for one request: it writes the body and reads the reply."""
+
+import hashlib
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, ClassVar, Literal
+
+from pie_host.llm.endpoint import Endpoint
+from pie_host.llm.errors import ModelError
+from pie_host.llm.model import Delta
+from pie_host.protocol.base import Json, new_id
+from pie_host.protocol.messages import AssistantMessage, Image, Prompt, ToolCall, ToolMessage, UserMessage
+
+# How a turn ended: whole, or with the code of an error.
+Ending = Literal["whole", "cut_off", "refused", "overflow", "broken_stream"]
+NO_IMAGES = "\n[An image was left out: this model takes none.]"
+CUT_CALL = "The reply reached its length limit, so none of its calls were run. Send fewer or shorter ones."
+
+
+class Adapter(ABC):
+    framing: ClassVar[Literal["events", "lines", "whole"]] = "events"
+
+    def __init__(self, endpoint: Endpoint, prompt: Prompt, on_delta: Callable[[Delta], None]) -> None:
+        self.endpoint = endpoint
+        self.prompt = prompt
+        self.reply = AssistantMessage(provider=endpoint.name, model=endpoint.model)
+        # Stays so unless the stream's last event arrives.
+        self.ending: Ending = "broken_stream"
+        self._on_delta = on_delta
+
+    @classmethod
+    def headers(cls, endpoint: Endpoint) -> dict[str, str]:
+        return {"authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+
+    @abstractmethod
+    def request(self) -> tuple[str, Json]:
+        """The path under the base URL, and the body."""
+
+    @abstractmethod
+    def read(self, event: Any) -> None:
+        """Take in one event of the stream."""
+
+    def assemble(self) -> None:  # noqa: B027
+        """Fill in the reply's calls and raw form from what was read."""
+
+    def finish(self) -> AssistantMessage:
+        if self.ending in ("whole", "cut_off"):
+            self.assemble()
+        if self.ending == "cut_off" and self.reply.calls:
+            for call in self.reply.calls:
+                call.problem = CUT_CALL
+        elif self.ending != "whole":
+            raise ModelError(self.endpoint, self.ending)
+        self.reply.origin = self.origin
+        return self.reply
+
+    def bound_to(self) -> list[object]:
+        """What must be the same for a raw turn to be valid in a later request."""
+        return [type(self).__name__, self.endpoint.entry.base_url, self.endpoint.model]
+
+    @cached_property
+    def origin(self) -> str:
+        return hashlib.sha256(repr(self.bound_to()).encode()).hexdigest()[:16]
+
+    def own_raw(self, message: AssistantMessage) -> Any:
+        return message.raw if message.origin == self.origin else None
+
+    def options(self, **defaults: Any) -> Json:
+        """Fields that the request can do without, and then the user's own."""
+        for pattern, fields in self.endpoint.provider.options.items():
+            if re.search(pattern, self.endpoint.model):
+                defaults |= fields
+        return _without(defaults, self.endpoint.traits.refused_options) | self.endpoint.entry.options
+
+    def content(self, message: UserMessage | ToolMessage) -> tuple[str, list[Image]]:
+        text = message.text or "(empty)"
+        if message.images and not self.endpoint.takes_images:
+            return text + NO_IMAGES, []
+        return text, message.images
+
+    def say(self, text: str | None) -> None:
+        if text:
+            self.reply.text += text
+            self._on_delta(Delta(text=text))
+
+    def think(self, text: str | None) -> None:
+        if text:
+            self.reply.reasoning += text
+            self._on_delta(Delta(reasoning=text))
+
+    def add_call(self, given_id: str | None, name: str, arguments: Any) -> ToolCall:
+        earlier = (message for message in [*self.prompt.messages, self.reply] if message.role == "assistant")
+        if not given_id or any(call.id == given_id for message in earlier for call in message.calls):
+            given_id = f"call_{new_id()}"
+        self.reply.calls.append(call := make_call(given_id, name, arguments))
+        return call
+
+
+def make_call(call_id: str, name: str, arguments: Any) -> ToolCall:
+    try:
+        if isinstance(arguments, str):
+            arguments = json.loads(arguments.strip() or "{}", strict=False)
+        if arguments is None or isinstance(arguments, dict):
+            return ToolCall(id=call_id, name=name, arguments=arguments or {})
+        problem = "they are not an object"
+    except ValueError as error:
+        problem = str(error)
+    return ToolCall(
+        id=call_id, name=name, arguments={}, problem=f"The arguments are not valid JSON ({problem}). Call it again."
+    )
+
+
+def data_url(image: Image) -> str:
+    return f"data:{image.media_type};base64,{image.base64}"
+
+
+def join_turns(turns: list[Json], role: str, key: str, parts: list[Json]) -> None:
+    """For formats in which roles must alternate, and no turn may be empty."""
+    if turns and turns[-1]["role"] == role:
+        turns[-1][key] += parts
+    elif parts:
+        turns.append({"role": role, key: list(parts)})
+
+
+def _without(fields: Json, names: set[str]) -> Json:
+    return {k: _without(v, names) if isinstance(v, dict) else v for k, v in fields.items() if k not in names}

@@ -1,0 +1,184 @@
+"""providers.toml, which people edit by hand and Settings edits in place."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from pie_host.llm.addresses import clean_url
+from pie_host.llm.providers import PROVIDERS
+from pie_host.protocol.base import Json, new_id
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.paths import private_folder
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+
+MOST_BYTES = 1_000_000
+TEMPLATE = """\
+# Pie's models. Settings changes this file in place, and keeps your comments.
+#
+# A provider looks like this:
+#
+#   [providers.work]
+#   kind = "anthropic"
+#   model = "claude-sonnet-5-6"
+#   key_env = ["WORK_KEY"]  # Names of variables. Pasted keys are kept elsewhere, encrypted.
+
+# Pie uses the first, and moves down the list when one fails.
+order = []
+
+# A task pauses and asks at this many US dollars or, with no known price, this many tokens.
+cost_cap = 2.0
+token_cap = 2000000
+"""
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Price(Strict):
+    """US dollars for a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached: float | None = Field(default=None, ge=0)
+
+
+class Entry(Strict):
+    kind: str
+    base_url: str = ""
+    model: str = ""
+    key_env: list[str] = []
+    context_window: Annotated[int, Field(ge=2048)] | None = None
+    images: bool | None = None
+    tools: Literal["auto", "prompted"] = "auto"
+    price: Price | None = None
+    # Further fields of the request's body.
+    options: Json = {}
+    # A custom endpoint's Mustache body and headers, and the JSONPath of its reply.
+    template: str = ""
+    headers: dict[str, str] = {}
+    reply_path: str = ""
+
+    @field_validator("kind")
+    @classmethod
+    def _known(cls, kind: str) -> str:
+        if kind not in PROVIDERS:
+            raise ValueError(f"use one of {', '.join(PROVIDERS)}")
+        return kind
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.kind == "custom" and not (self.template and self.reply_path):
+            raise ValueError("a custom endpoint needs a template and a reply_path")
+        return self
+
+    @field_validator("key_env", mode="before")
+    @classmethod
+    def _variable_names(cls, value: object) -> object:
+        names = value if isinstance(value, list) else [value]
+        if not all(re.fullmatch(r"\$?[A-Z_][A-Z0-9_]*", str(name)) for name in names):
+            raise ValueError("give a variable's name in capitals, and save a key itself with `pie keys add`")
+        return [str(name).lstrip("$") for name in names]
+
+
+class Config(Strict):
+    order: list[str] = []
+    cost_cap: float = Field(default=2.0, gt=0)
+    token_cap: int = Field(default=2_000_000, gt=0)
+    providers: dict[str, Entry] = {}
+
+    @property
+    def in_use(self) -> list[str]:
+        return self.order or list(self.providers)[:1]
+
+
+class ConfigFile:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "providers.toml"
+
+    def load(self) -> Config:
+        return self._parse(self._read())
+
+    @contextmanager
+    def edit(self) -> Iterator["TOMLDocument"]:
+        """A file with a mistake in it is left as it is, and so is one that the change would break."""
+        import tomlkit
+
+        text = self._read()
+        self._parse(text)
+        document = tomlkit.parse(text)
+        yield document
+        self._parse(changed := document.as_string())
+        target = self.path.resolve()
+        draft = target.with_suffix(f".{new_id()}")
+        draft.touch(target.stat().st_mode)
+        draft.write_text(changed, encoding="utf-8")
+        draft.replace(target)
+
+    def _read(self) -> str:
+        try:
+            private_folder(self.path.parent)
+            if not self.path.exists():
+                with suppress(FileExistsError), self.path.open("x", encoding="utf-8") as file:
+                    file.write(TEMPLATE)
+            if self.path.stat().st_size > MOST_BYTES:
+                raise PieError(f"{self.path} is over the limit of 1 MB.", "config")
+            return self.path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise PieError(f"{self.path} is not UTF-8. Save it as UTF-8.", "config") from None
+        except OSError as error:
+            raise PieError(f"Cannot read {self.path}: {error.strerror}.", "config") from None
+
+    def _parse(self, text: str) -> Config:
+        try:
+            config = Config.model_validate(tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            problem, _, place = str(error).rpartition(" (at ")
+            line = re.search(r"line (\d+)", place)
+            raise self._mistake(int(line[1]) if line else len(text.splitlines()), problem) from None
+        except ValidationError as error:
+            # A misspelt name also shows as a missing one, and is the better thing to report.
+            first = min(error.errors(), key=lambda found: found["type"] == "missing")
+            problem = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+            where = ".".join(map(str, first["loc"]))
+            raise self._mistake(
+                _line_of(text, first["loc"]), f"{where}: {problem.removeprefix('Value error, ')}"
+            ) from None
+        for name, entry in config.providers.items():
+            try:
+                if entry.base_url or not PROVIDERS[entry.kind].urls:
+                    clean_url(entry.kind, entry.base_url)
+            except PieError as error:
+                line_number = _line_of(text, ["providers", name, "base_url"])
+                raise self._mistake(line_number, str(error).rstrip(".")) from None
+        if unknown := [name for name in config.order if name not in config.providers]:
+            raise self._mistake(_line_of(text, ["order"]), f"order: there is no [providers.{unknown[0]}]")
+        return config
+
+    def _mistake(self, line: int, problem: str) -> PieError:
+        return PieError(f"{self.path}, line {line}: {problem}. Fix the file and try again.", "config")
+
+
+def _line_of(text: str, place: Sequence[str | int]) -> int:
+    """The line that brings in as much of `place` as the file has. TOML parsers keep no positions."""
+    lines = text.split("\n")
+    best, best_depth, statement_start = 1, 0, 1
+    for count in range(1, len(lines) + 1):
+        with suppress(tomllib.TOMLDecodeError):
+            node: object = tomllib.loads("\n".join(lines[:count]))
+            depth = 0
+            while depth < len(place) and isinstance(node, dict) and place[depth] in node:
+                node, depth = node[place[depth]], depth + 1
+            if depth > best_depth:
+                best, best_depth = statement_start, depth
+            if depth == len(place):
+                break
+            statement_start = count + 1
+    return best

@@ -1,0 +1,51 @@
+"""What the environment says about providers."""
+
+import os
+
+from pie_host.llm.addresses import clean_url
+from pie_host.llm.providers import PROVIDERS
+from pie_host.protocol.errors import PieError
+
+
+def default_url(kind: str) -> str:
+    """The base URL to use where none is given."""
+    return clean_url(kind, os.environ.get(PROVIDERS[_variables_of(kind)].url_variable, ""))
+
+
+def usual_variable(kind: str, base_url: str) -> str | None:
+    """The provider's usual variable, if it is set and its key is meant for `base_url`.
+
+    It is meant for the URL in the matching base URL variable, and without one for the vendor's own.
+    """
+    provider = PROVIDERS[_variables_of(kind)]
+    if not (name := next((name for name in provider.key_variables if os.environ.get(name, "").strip()), None)):
+        return None
+    meant_for = [default_url(kind)] if os.environ.get(provider.url_variable) else provider.urls
+    return name if base_url in meant_for else None
+
+
+def kinds_with_keys() -> dict[str, str]:
+    """The providers whose usual variable is set, each with that variable."""
+    kinds = [kind for kind, provider in PROVIDERS.items() if provider.key_variables]
+    found = {kind: name for kind in kinds if (name := usual_variable(kind, default_url(kind)))}
+    # OpenAI's variables, when they point elsewhere, nearly always mean a Chat Completions server.
+    elsewhere = default_url("openai") not in PROVIDERS["openai"].urls
+    return {"openai-compatible" if kind == "openai" and elsewhere else kind: name for kind, name in found.items()}
+
+
+def local_servers() -> list[tuple[str, str]]:
+    """Where to look, as (kind, base URL). PIE_LOCAL_SERVERS replaces the usual places, and empty means nowhere."""
+    local = [kind for kind, provider in PROVIDERS.items() if provider.local]
+    if (listed := os.environ.get("PIE_LOCAL_SERVERS")) is None:
+        return [(kind, default_url(kind)) for kind in local]
+    pairs = [part.strip().partition("=") for part in listed.split(",") if part.strip()]
+    if any(kind not in local or not url for kind, _, url in pairs):
+        raise PieError(
+            f"PIE_LOCAL_SERVERS must be KIND=URL pairs joined by commas, where KIND is one of {', '.join(local)}.",
+            "config",
+        )
+    return [(kind, clean_url(kind, url)) for kind, _, url in pairs]
+
+
+def _variables_of(kind: str) -> str:
+    return "openai" if kind == "openai-compatible" else kind

@@ -1,0 +1,114 @@
+"""Gemini's generateContent format."""
+
+import base64
+from functools import cached_property
+from urllib.parse import quote
+
+from pie_host.llm.adapter import Adapter, Ending, join_turns
+from pie_host.llm.endpoint import Endpoint
+from pie_host.llm.schemas import for_gemini, object_root
+from pie_host.protocol.base import Json
+from pie_host.protocol.messages import AssistantMessage, ToolMessage, Usage, UserMessage
+
+# Google's own stand-in for the signature of a call that another model made.
+FOREIGN_SIGNATURE = base64.b64encode(b"skip_thought_signature_validator").decode()
+ENDINGS: dict[str, Ending] = {
+    "MAX_TOKENS": "cut_off",
+    "CONTINUATION": "cut_off",
+    "MALFORMED_FUNCTION_CALL": "broken_stream",
+    "UNEXPECTED_TOOL_CALL": "broken_stream",
+    "SAFETY": "refused",
+    "RECITATION": "refused",
+    "BLOCKLIST": "refused",
+    "PROHIBITED_CONTENT": "refused",
+    "SPII": "refused",
+}
+
+
+class Gemini(Adapter):
+    @cached_property
+    def _parts(self) -> list[Json]:
+        return []
+
+    @classmethod
+    def headers(cls, endpoint: Endpoint) -> dict[str, str]:
+        return {"x-goog-api-key": endpoint.key} if endpoint.key else {}
+
+    def request(self) -> tuple[str, Json]:
+        turns: list[Json] = []
+        # A result names its call's id only if the call that goes back has one.
+        call_ids: set[str] = set()
+        for message in self.prompt.messages:
+            if message.role == "assistant":
+                parts = self.own_raw(message) or _plain_turn(message)
+                call_ids = {part["functionCall"].get("id") for part in parts if "functionCall" in part}
+                join_turns(turns, "model", "parts", parts)
+            elif message.role == "user":
+                # A turn of its own: Gemini counts the parts of a turn that answers calls.
+                text, images = self._content(message)
+                turns.append({"role": "user", "parts": [{"text": text}, *images]})
+            else:
+                join_turns(turns, "user", "parts", [self._result(message, call_ids)])
+        body = self.options() | {"systemInstruction": {"parts": [{"text": self.prompt.system}]}}
+        if self.prompt.tools:
+            declarations = [
+                {
+                    "name": tool.name,
+                    "description": tool.description,
+                    "parametersJsonSchema": for_gemini(object_root(tool.parameters)),
+                }
+                for tool in self.prompt.tools
+            ]
+            body["tools"] = [{"functionDeclarations": declarations}]
+        model = quote(self.endpoint.model.removeprefix("models/"), safe="")
+        return f"/models/{model}:streamGenerateContent?alt=sse", body | {"contents": turns}
+
+    def _content(self, message: UserMessage | ToolMessage) -> tuple[str, list[Json]]:
+        text, images = self.content(message)
+        return text, [{"inlineData": {"mimeType": image.media_type, "data": image.base64}} for image in images]
+
+    def _result(self, message: ToolMessage, call_ids: set[str]) -> Json:
+        text, images = self._content(message)
+        result: Json = {"name": message.name, "response": {"output" if message.ok else "error": text}}
+        if message.call_id in call_ids:
+            result["id"] = message.call_id
+        return {"functionResponse": result | ({"parts": images} if images else {})}
+
+    def read(self, event: Json) -> None:
+        if event.get("promptFeedback", {}).get("blockReason"):
+            self.ending = "refused"
+        if usage := event.get("usageMetadata"):
+            self.reply.usage = Usage(
+                input=usage.get("promptTokenCount", 0),
+                output=usage.get("candidatesTokenCount", 0) + usage.get("thoughtsTokenCount", 0),
+                cache_read=usage.get("cachedContentTokenCount", 0),
+            )
+        for candidate in event.get("candidates", [])[:1]:
+            for part in candidate.get("content", {}).get("parts", []):
+                (self.think if part.get("thought") else self.say)(part.get("text"))
+                self._keep(part)
+            if reason := candidate.get("finishReason"):
+                self.ending = ENDINGS.get(reason, "whole")
+
+    def _keep(self, part: Json) -> None:
+        """Plain text is joined. A part with a signature must stay as it is."""
+        if part.keys() == {"text"} and self._parts and self._parts[-1].keys() == {"text"}:
+            self._parts[-1]["text"] += part["text"]
+        elif "thoughtSignature" in part or (not part.get("thought") and part != {"text": ""}):
+            self._parts.append(part)
+
+    def assemble(self) -> None:
+        for part in self._parts:
+            if function := part.get("functionCall"):
+                call = self.add_call(function.get("id"), function["name"], function.get("args"))
+                if "id" in function:
+                    function["id"] = call.id
+        self.reply.raw = self._parts
+
+
+def _plain_turn(message: AssistantMessage) -> list[Json]:
+    text: list[Json] = [{"text": message.text}] if message.text else []
+    return text + [
+        {"functionCall": {"name": call.name, "args": call.arguments}, "thoughtSignature": FOREIGN_SIGNATURE}
+        for call in message.calls
+    ]

@@ -1,0 +1,126 @@
+"""Tools for models that have no function calling. Calls are read from the text as data, and never run as code."""
+
+import ast
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from pie_host.llm.adapter import make_call
+from pie_host.llm.model import Delta
+from pie_host.protocol.base import new_id
+from pie_host.protocol.messages import AssistantMessage, Message, Prompt, ToolCall, UserMessage
+
+INSTRUCTIONS = """\
+Tools:
+{tools}
+
+To call a tool, write one line like this for each call, and then stop:
+<tool_call>{{"name": "TOOL", "arguments": {{"ARGUMENT": "value"}}}}</tool_call>
+The result comes in the next message. When the task is done, answer in plain words with no call."""
+NAME_KEYS = ("name", "tool", "function", "action", "tool_name")
+ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "action_input")
+CALL_START = re.compile(r"<tool_call|```|\[?\s*\{")
+# Some models go on to imagine the result.
+IMAGINED = re.compile(r"<tool_(result|response)")
+LEFTOVERS = re.compile(r"</?tool_call>|```\w*[\s\[\],]*```|^[ \t\[\],]+$", re.MULTILINE)
+TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}]|\b(?:true|false|null)\b""", re.DOTALL)
+CONSTANTS = {"true": "True", "false": "False", "null": "None"}
+UNREADABLE = "That call is not valid JSON. Write it again, in the form shown."
+
+
+def without_tools(prompt: Prompt) -> Prompt:
+    """The same conversation, as plain turns that alternate."""
+    messages: list[Message] = []
+    for message in prompt.messages:
+        if message.role == "assistant":
+            calls = (json.dumps({"name": c.name, "arguments": c.arguments}, ensure_ascii=False) for c in message.calls)
+            text = "\n".join(filter(None, [message.text, *(f"<tool_call>{call}</tool_call>" for call in calls)]))
+            messages.append(AssistantMessage(text=text))
+            continue
+        text, images = message.text, message.images
+        if message.role == "tool":
+            text = f'<tool_result name="{message.name}">\n{text}\n</tool_result>'
+        if messages and isinstance(last := messages[-1], UserMessage):
+            messages.pop()
+            text, images = f"{last.text}\n{text}", last.images + images
+        messages.append(UserMessage(text=text, images=images))
+    tools = "\n".join(
+        f"- {tool.name}: {tool.description} {json.dumps(tool.parameters, ensure_ascii=False, separators=(',', ':'))}"
+        for tool in prompt.tools
+    )
+    system = f"{prompt.system}\n\n{INSTRUCTIONS.format(tools=tools)}" if tools else prompt.system
+    return Prompt.model_construct(system=system, tools=[], messages=messages)
+
+
+def hiding_calls(on_delta: Callable[[Delta], None]) -> Callable[[Delta], None]:
+    """Streams the text up to where a call may begin. Any prose after that appears with the finished reply."""
+    text, shown = "", 0
+
+    def hide(delta: Delta) -> None:
+        nonlocal text, shown
+        text += delta.text
+        call = CALL_START.search(text, shown) or re.search(r"(<\w*|`+|\[\s*)$", text)
+        end = max(shown, call.start() if call else len(text))
+        if end > shown or delta.reasoning:
+            on_delta(Delta(text=text[shown:end], reasoning=delta.reasoning))
+        shown = end
+
+    return hide
+
+
+def read_calls(text: str, tool_names: Collection[str]) -> tuple[str, list[ToolCall]]:
+    """The prose of a reply, and its calls."""
+    said = IMAGINED.split(text)[0]
+    calls: list[ToolCall] = []
+    prose, position = "", 0
+    for start, end, value in _objects(said):
+        tagged = said.rfind("<tool_call", 0, start) > said.rfind("</tool_call", 0, start)
+        if found := _calls_in(value, tool_names, tagged):
+            calls += found
+            prose, position = prose + said[position:start], end
+    if not calls and "<tool_call" in said:
+        unreadable = ToolCall(id=f"call_{new_id()}", name="unreadable", arguments={}, problem=UNREADABLE)
+        return said.partition("<tool_call")[0].strip(), [unreadable]
+    return (LEFTOVERS.sub("", prose + said[position:]).strip(), calls) if calls else (text, [])
+
+
+def _calls_in(value: Any, tool_names: Collection[str], tagged: bool) -> list[ToolCall]:
+    if not isinstance(value, dict):
+        return []
+    for wrapper in ("tool_calls", "tool_call", "function"):
+        if isinstance(inner := value.get(wrapper), list | dict):
+            items = inner if isinstance(inner, list) else [inner]
+            return [call for item in items for call in _calls_in(item, tool_names, tagged)]
+    name_key = next((key for key in NAME_KEYS if isinstance(value.get(key), str)), "")
+    # Untagged JSON may be the answer itself, so it counts only if it names a tool.
+    if not name_key or not (tagged or value[name_key] in tool_names):
+        return []
+    beside = {key: inner for key, inner in value.items() if key != name_key}
+    arguments = next((value[key] for key in ARGUMENT_KEYS if key in value), None)
+    if arguments is None and beside and name_key == "name" and not tagged:
+        return []
+    return [make_call(f"call_{new_id()}", value[name_key], beside if arguments is None else arguments)]
+
+
+def _objects(text: str) -> Iterator[tuple[int, int, Any]]:
+    position = 0
+    while (start := text.find("{", position)) >= 0:
+        position, depth = start + 1, 0
+        for token in TOKEN.finditer(text, start):
+            depth += {"{": 1, "}": -1}.get(token[0], 0)
+            if depth == 0:
+                if (value := _parse(text[start : token.end()])) is not None:
+                    position = token.end()
+                    yield start, position, value
+                break
+
+
+def _parse(source: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(source, strict=False)
+    # Python's literals allow single quotes and trailing commas. Reading one evaluates nothing.
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return json.loads(json.dumps(ast.literal_eval(TOKEN.sub(lambda m: CONSTANTS.get(m[0], m[0]), source))))
+    return None

@@ -1,0 +1,93 @@
+"""OpenAI's Responses format, with nothing stored at OpenAI."""
+
+import json
+from functools import cached_property
+
+from pie_host.llm.adapter import Adapter, data_url
+from pie_host.llm.schemas import object_root
+from pie_host.protocol.base import Json
+from pie_host.protocol.messages import AssistantMessage, ToolMessage, Usage, UserMessage
+
+
+class Responses(Adapter):
+    @cached_property
+    def _items(self) -> list[Json]:
+        return []
+
+    def request(self) -> tuple[str, Json]:
+        # Not `instructions`, which newer models leave outside the cached prefix.
+        items: list[Json] = [{"role": "system", "content": self.prompt.system}]
+        for message in self.prompt.messages:
+            if message.role == "assistant":
+                items += self.own_raw(message) or _plain_turn(message)
+            elif message.role == "user":
+                items.append({"role": "user", "content": self._parts(message)})
+            else:
+                output = self._parts(message)
+                items.append({"type": "function_call_output", "call_id": message.call_id, "output": output})
+        body = {"model": self.endpoint.model, "stream": True, "store": False, **self.options()}
+        if self.prompt.tools:
+            body["tools"] = [
+                {
+                    "type": "function",
+                    "name": tool.name,
+                    "description": tool.description,
+                    "parameters": object_root(tool.parameters),
+                    "strict": False,
+                }
+                for tool in self.prompt.tools
+            ]
+        return "/responses", body | {"input": items}
+
+    def _parts(self, message: UserMessage | ToolMessage) -> str | list[Json]:
+        text, images = self.content(message)
+        parts = [{"type": "input_image", "image_url": data_url(image), "detail": "auto"} for image in images]
+        return [{"type": "input_text", "text": text}, *parts] if parts else text
+
+    def read(self, event: Json) -> None:
+        match event.get("type"):
+            case "response.output_text.delta" | "response.refusal.delta":
+                self.say(event["delta"])
+            case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
+                self.think(event["delta"])
+            case "response.reasoning_summary_part.added" if self.reply.reasoning:
+                self.think("\n\n")
+            case "response.output_item.done":
+                self._items.append(event["item"])
+            case "response.completed":
+                self.ending = "whole"
+                self._count(event["response"].get("usage") or {})
+            case "response.incomplete":
+                reason = (event["response"].get("incomplete_details") or {}).get("reason")
+                self.ending = "refused" if reason == "content_filter" else "cut_off"
+                self._count(event["response"].get("usage") or {})
+
+    def _count(self, usage: Json) -> None:
+        details = usage.get("input_tokens_details") or {}
+        self.reply.usage = Usage(
+            input=usage.get("input_tokens") or 0,
+            output=usage.get("output_tokens") or 0,
+            cache_read=details.get("cached_tokens") or 0,
+            cache_write=details.get("cache_write_tokens") or 0,
+        )
+
+    def assemble(self) -> None:
+        for item in self._items:
+            if item["type"] == "function_call":
+                call = self.add_call(item.get("call_id"), item["name"], item.get("arguments"))
+                item["call_id"] = call.id
+                if call.problem:
+                    item["arguments"] = "{}"
+        # With nothing stored, reasoning can go back only with its content, and with the item that followed it.
+        items = [item for item in self._items if item["type"] != "reasoning" or item.get("encrypted_content")]
+        while items and items[-1]["type"] == "reasoning":
+            items.pop()
+        self.reply.raw = items
+
+
+def _plain_turn(message: AssistantMessage) -> list[Json]:
+    text: list[Json] = [{"role": "assistant", "content": message.text}] if message.text else []
+    return text + [
+        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": json.dumps(call.arguments)}
+        for call in message.calls
+    ]

@@ -1,0 +1,33 @@
+"""Tool schemas in the subset that providers accept. One awkward tool must not fail every request."""
+
+from typing import Any
+
+from pie_host.protocol.base import Json
+
+COMBINATORS = ("allOf", "anyOf", "oneOf")
+GEMINI_REFUSES = {"$schema", "title", "examples", "discriminator", "exclusiveMinimum", "exclusiveMaximum"}
+
+
+def object_root(schema: Json) -> Json:
+    """The tool checks its own arguments, so a looser schema is safe."""
+    properties = dict(schema.get("properties", {}))
+    for word in COMBINATORS:
+        for option in schema.get(word, []):
+            properties = option.get("properties", {}) | properties
+    return {k: v for k, v in schema.items() if k not in COMBINATORS} | {"type": "object", "properties": properties}
+
+
+def for_gemini(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [for_gemini(option) for option in schema]
+    if not isinstance(schema, dict):
+        return schema
+    result: Json = {}
+    for key, value in schema.items():
+        if key in ("properties", "$defs"):
+            result[key] = {name: for_gemini(inner) for name, inner in value.items()}
+        elif key == "const":
+            result["enum"] = [value]
+        elif key not in GEMINI_REFUSES:
+            result[key] = for_gemini(value)
+    return result
