@@ -1,0 +1,68 @@
+import pytest
+
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.skills import Skill
+from pie_host.skills.params import build_params, fill_template, parse_arguments, split_command
+
+PROPERTIES = {
+    "First name": {"type": "string"},
+    "days": {"type": "integer", "default": 7, "minimum": 1},
+    "loud": {"type": "boolean"},
+    "tone": {"enum": ["Warm", "Firm"]},
+    "note": {"type": "string"},
+}
+SKILL = Skill(name="chase", description="d", parameters={"properties": PROPERTIES, "required": ["First name"]})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "given", "expected"),
+    [
+        ("Ann", {}, {}),
+        ("first_name=Ann DAYS=3", {}, {"days": 3}),
+        ('"first name"=Ann note="a b=c"', {}, {"note": "a b=c"}),
+        ("Ann 3 yes firm don't  wait", {}, {"days": 3, "loud": True, "tone": "Firm", "note": "don't  wait"}),
+        ("days=2 loud=no tone=Warm Ann https://a.test/?q=1 x=2", {}, None),
+        ("", {" FIRST NAME ": "Ann", "days": "", "note": 7}, {"note": "7"}),
+        ("note=“你 好” Ann", {}, {"note": "你 好"}),
+        ("days= Ann", {}, {}),
+    ],
+)
+def test_arguments(arguments, given, expected):
+    if expected is None:
+        expected = {"days": 2, "loud": False, "tone": "Warm", "note": "https://a.test/?q=1 x=2"}
+    values, rest = parse_arguments(SKILL, arguments, given)
+    assert (build_params(SKILL, values), rest) == ({"First name": "Ann", "days": 7} | expected, "")
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({}, "needs First name"),
+        ({"first name": "Ann", "days": "soon"}, "days: 'soon' is not of type 'integer'"),
+        ({"first name": "Ann", "days": "0"}, "less than the minimum"),
+    ],
+)
+def test_wrong_inputs_are_named(values, message):
+    with pytest.raises(PieError, match=message):
+        build_params(SKILL, values)
+
+
+def test_a_schema_reference_is_never_fetched(web):
+    fetched = []
+    web.add("/schema", lambda hit: fetched.append(hit) or "{}")
+    schema = {"properties": {"a": {"$ref": web.origin("127.0.0.1") + "/schema"}}}
+    with pytest.raises(PieError, match="leads nowhere"):
+        build_params(Skill(name="a", description="d", parameters=schema), {"a": "1"})
+    assert not fetched
+
+
+def test_filling_loses_no_input_and_expands_none():
+    skill = SKILL.model_copy(update={"template": "Hi {{ first_name }}{{note}}, {{unknown}}."})
+    filled = fill_template(skill, {"First name": "{{days}} \\1 <b>", "days": 7}, rest="and more")
+    assert filled == "Hi {{days}} \\1 <b>, {{unknown}}.\n\nInputs:\ndays: 7\nand more"
+    assert fill_template(Skill(name="a", description="d", template="Fix $ARGUMENTS"), {}, "it", "it") == "Fix it"
+
+
+def test_a_path_is_not_a_command():
+    assert split_command("/etc/hosts is what?") is None
+    assert split_command(" /a_b one\ntwo ") == ("a_b", "one\ntwo")
