@@ -7,6 +7,8 @@ export const CONTENT_FILES = [
   "content/find.js",
   "content/frames.js",
   "content/keyboard.js",
+  "content/lists.js",
+  "content/paging.js",
   "content/perform.js",
   "content/pointer.js",
   "content/refs.js",

@@ -1,0 +1,203 @@
+// Finding tables and repeated cards, and reading their rows.
+
+const FEWEST_CARDS = 3;
+const SAMPLE_ROWS = 3;
+const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
+const CELLS = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
+const NOT_CONTENT = "nav, select, datalist, svg, head, [role=navigation], [role=menu], [role=tablist]";
+
+/** @typedef {{key: string, box: Element, items: Element[], read: (item: Element) => Record<string, string>}} PageList */
+
+/** @param {Element} element */
+function childElements(element) {
+  /** @type {Element[]} */
+  const children = [];
+  eachChild(element, (child) => child instanceof Element && children.push(child));
+  return children;
+}
+
+/** The outermost elements under `root` that match, leaving out any in a table of its own. @param {Element} root @param {string} selector @returns {Element[]} */
+function partsOf(root, selector) {
+  return childElements(root).flatMap((child) =>
+    child.matches(selector) ? [child] : child.matches(TABLES) && root.matches("td, th") ? [] : partsOf(child, selector),
+  );
+}
+
+/** An element with `display: contents` has no box, and shows its children. @param {Element} element */
+function isShownPart(element) {
+  return isRendered(element) || childElements(element).some((child) => isRendered(child));
+}
+
+/** @param {Element} cell */
+function cellText(cell) {
+  const words = squeeze(wordsIn(cell));
+  const part = words ? null : cell.querySelector("input:not([type=hidden]), select, textarea, img[alt]");
+  if (!part || !isRendered(part)) return words;
+  if (part instanceof HTMLImageElement) return part.alt;
+  return isChecked(part) === null ? heldValue(part) : isChecked(part) ? "yes" : "";
+}
+
+/** @param {Record<string, string>} cells @param {string} name @param {string} value */
+function addCell(cells, name, value) {
+  let free = name;
+  for (let number = 2; Object.hasOwn(cells, free); number++) free = `${name} ${number}`;
+  cells[free] = value;
+  return free;
+}
+
+/** Each row's cells by column, with a cell that spans rows repeated in each. @param {Element[]} rows */
+function layOut(rows) {
+  const grid = rows.map(() => /** @type {Element[]} */ ([]));
+  rows.forEach((row, y) => {
+    let x = 0;
+    for (const cell of partsOf(row, CELLS).filter(isShownPart)) {
+      const { rowSpan = 1, colSpan = 1 } = /** @type {HTMLTableCellElement} */ (cell);
+      while (grid[y][x]) x++;
+      for (const line of grid.slice(y, y + (rowSpan || 1)))
+        for (let step = 0; step < colSpan; step++) line[x + step] = cell;
+      x += colSpan;
+    }
+  });
+  return grid;
+}
+
+/** @param {Element} table @param {string[]} lastNames Those of the table before, which may be this one's fixed header. */
+function tableList(table, lastNames) {
+  const rows = partsOf(table, "tr, [role=row]").filter((row) => !row.closest("tfoot") && isShownPart(row));
+  const grid = layOut(rows);
+  const isHeading = (/** @type {Element[]} */ cells) =>
+    cells.every((cell) => cell.matches("th, thead td, [role=columnheader]") || !cell.textContent?.trim()) &&
+    cells.some((cell) => cell.matches("th, thead td, [role=columnheader]"));
+  const firstData = grid.findIndex((cells) => cells.length && !isHeading(cells));
+  const headings = firstData < 0 ? grid : grid.slice(0, firstData);
+  const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
+  const spansAll = (/** @type {Element[]} */ cells) => width > 1 && new Set(cells).size <= 1 && cells.length !== 1;
+  const names = Array.from({ length: width }, (_, x) => {
+    const above = new Set(headings.filter((cells) => !spansAll(cells)).flatMap((cells) => cells[x] ?? []));
+    const inherited = !headings.length && lastNames.length === width ? lastNames[x] : "";
+    return squeeze([...above].map(cellText).join(" ")) || inherited || `Column ${x + 1}`;
+  });
+  const cellsByRow = new Map(rows.map((row, y) => [row, grid[y]]));
+  const repeatsHeading = (/** @type {number} */ y) =>
+    isHeading(grid[y]) && cellText(grid[y][width - 1] ?? table) === names[width - 1];
+  const items = rows.filter(
+    (_, y) => y >= headings.length && grid[y].length && !spansAll(grid[y]) && !repeatsHeading(y),
+  );
+  const read = (/** @type {Element} */ row) => {
+    /** @type {Record<string, string>} */
+    const cells = {};
+    const line = cellsByRow.get(row) ?? [];
+    names.forEach((name, x) => {
+      const cell = line[x] === line[x - 1] ? null : line[x];
+      const column = addCell(cells, name, cell ? cellText(cell) : "");
+      const link = cell?.querySelector("a[href]");
+      if (link instanceof HTMLAnchorElement) addCell(cells, `${column} (link)`, link.href);
+    });
+    return cells;
+  };
+  return { names, list: { key: `table ${names.join("|")}`, box: table, items, read } };
+}
+
+/** @param {Element} card */
+function readCard(card) {
+  /** @type {Record<string, string>} */
+  const cells = {};
+  const visit = (/** @type {Element} */ element, /** @type {string} */ outerName) => {
+    if (element.matches("script, style, svg") || !isShownPart(element)) return;
+    const marked = element.getAttribute("itemprop") ?? element.getAttribute("data-testid") ?? element.classList[0];
+    const own = element === card ? "" : (marked ?? (/^h\d$/.test(element.localName) ? "title" : outerName));
+    const name = own || (element === card ? "text" : element.localName);
+    const children = childElements(element);
+    const hasWords = [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
+    if (hasWords || !children.length) {
+      if (!element.matches("img, br, hr")) addCell(cells, name, cellText(element));
+    } else for (const child of children) visit(child, own);
+  };
+  visit(card, "");
+  const link = card.closest("a[href]") ?? card.querySelector("a[href]");
+  if (link instanceof HTMLAnchorElement) addCell(cells, "link", link.href);
+  const image = card.querySelector("img[src^=http], img[src^='/']");
+  if (image instanceof HTMLImageElement) addCell(cells, "image (link)", image.src);
+  return cells;
+}
+
+/** The children that are alike: the commonest tag and, if most of them share one, class. @param {Element[]} children */
+function likeChildren(children) {
+  const commonest = (/** @type {string[]} */ words) =>
+    [...Map.groupBy(words, (word) => word)].sort((a, b) => b[1].length - a[1].length)[0];
+  const tag = commonest(children.map((child) => child.localName))[0];
+  const tagged = children.filter((child) => child.localName === tag);
+  const [shared, holders] = commonest(tagged.flatMap((child) => [...child.classList])) ?? ["", []];
+  // Stripes give half of the rows a class, and a few marked rows are rows all the same.
+  const kind = holders.length > tagged.length * 0.7 ? shared : "";
+  const shape = (/** @type {Element} */ child) =>
+    childElements(child)
+      .map((inner) => inner.localName)
+      .join();
+  const usual = kind && shape(/** @type {Element} */ (tagged.find((child) => child.classList.contains(kind))));
+  return {
+    tag,
+    items: tagged.filter((child) => !kind || child.classList.contains(kind) || (usual && shape(child) === usual)),
+  };
+}
+
+/** @param {Element[]} frames Gets the frames that were passed. @returns {PageList[]} */
+function listsOnPage(frames = []) {
+  /** @type {Map<string, PageList>} */
+  const lists = new Map();
+  /** @type {string[]} */
+  let lastNames = [];
+  const add = (/** @type {PageList} */ list) => {
+    let key = list.key;
+    while (lists.has(key)) key += "+";
+    lists.set(key, { ...list, key });
+  };
+  const visit = (/** @type {Element} */ element, /** @type {string} */ path) => {
+    if (isFrame(element) && isRendered(element)) frames.push(element);
+    if (element.matches(NOT_CONTENT)) return;
+    if (element.matches(TABLES) && !element.querySelector(":is(td, th) table tr ~ tr")) {
+      const { names, list } = tableList(element, lastNames);
+      lastNames = list.items.length ? [] : names;
+      if (list.items.length) add(list);
+      return;
+    }
+    const children = childElements(element).filter((child) => !child.matches("script, style, template"));
+    const here = `${path}/${element.localName}${element === document.body ? "" : (element.classList[0] ?? "")}`;
+    if (children.length) {
+      const { tag, items } = likeChildren(children);
+      const key = `${here}>${tag}`;
+      const cards = items.filter((item) => item.textContent?.trim() || shadowOf(item)).filter(isShownPart);
+      // A grid's cards may be spread over several rows that are alike.
+      if (lists.has(key)) lists.get(key)?.items.push(...cards);
+      else if (cards.length) lists.set(key, { key, box: element, items: cards, read: readCard });
+    }
+    for (const child of children) visit(child, here.slice(-150));
+  };
+  visit(document.body, "");
+  return [...lists.values()];
+}
+
+/** @param {PageList} list @returns {Wire.Listing} */
+function describeList({ key, box, items, read }) {
+  const sample = items.slice(0, SAMPLE_ROWS).map((item) => ({ top: 0, cells: read(item) }));
+  const names = sample.map(({ cells }) => Object.keys(cells).filter((name) => cells[name] && !name.includes("link")));
+  const common = names[0].filter((name) => names.every((others) => others.includes(name))).length;
+  const heading = box.querySelector("caption") ?? box.previousElementSibling?.closest("h1, h2, h3, h4");
+  const aside = box.closest("header, footer, aside, form fieldset") ? 0.1 : 1;
+  return {
+    key,
+    title: (heading ? cellText(heading) : "").slice(0, 60),
+    // Rows with several like fields are records. Their fields, which also repeat, are not.
+    score: items.length * (common > 1 ? Math.min(common, 12) ** 1.2 : 0.2) * (key.startsWith("table") ? 3 : aside),
+    count: items.length,
+    extras: [...new Set(sample.flatMap(({ cells }) => Object.keys(cells)))].filter((name) => name.endsWith("(link)")),
+    sample,
+  };
+}
+
+answer("FindLists", () => {
+  /** @type {Element[]} */
+  const frames = [];
+  const lists = listsOnPage(frames).filter(({ key, items }) => key.startsWith("table") || items.length >= FEWEST_CARDS);
+  return { lists: lists.map(describeList), frames: frames.map(frameKey) };
+});

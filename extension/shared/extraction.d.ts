@@ -1,0 +1,34 @@
+// Generated from pie_host/protocol/extraction.py by scripts/generate.
+declare namespace Wire {
+  interface ListRow {
+    top: number;
+    cells: Record<string, string>;
+  }
+  interface Listing {
+    key: string;
+    title: string;
+    score: number;
+    count: number;
+    extras: Array<string>;
+    sample: Array<ListRow>;
+  }
+  interface Listings {
+    lists: Array<Listing>;
+    frames: Array<string>;
+  }
+  interface FindLists {
+  }
+  interface ListWindow {
+    rows: Array<ListRow>;
+    moved: boolean;
+    next: string | null;
+  }
+  interface ReadList {
+    key: string;
+    after: number | null;
+  }
+  interface PageRequests {
+    FindLists: { params: FindLists; result: Listings };
+    ReadList: { params: ReadList; result: ListWindow | null };
+  }
+}

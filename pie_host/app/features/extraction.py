@@ -1,0 +1,96 @@
+"""The `extract` tool: rows go from the page to a file, and the model sees only a sample."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from pydantic import Field
+
+from pie_host.app.feature import Feature
+from pie_host.app.features.files import Files
+from pie_host.programs.exports import TABLE_TYPES, table_bytes
+from pie_host.programs.source import fold
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.extraction import Listing
+from pie_host.protocol.facts import Facts, Step
+from pie_host.tools.collecting import MAX_ROWS, Record, collect, find_lists
+from pie_host.tools.context import Context
+from pie_host.tools.observing import current_place
+from pie_host.tools.registry import Arguments, Output, Plan, Tool, tool
+
+SAMPLE_ROWS = 3
+SAMPLE_CELL = 80
+OTHER_LISTS = 4
+
+Columns = list[str] | dict[str, str] | None
+
+
+class ExtractArguments(Arguments):
+    file: str = ""
+    columns: Columns = None
+    all_pages: bool | None = None
+    table: int = Field(default=1, ge=1)
+    limit: int = Field(default=MAX_ROWS, ge=1, le=MAX_ROWS)
+    next: str = ""
+
+
+class Extraction(Feature):
+    async def tools(self) -> Iterable[Tool]:
+        @tool("read")
+        async def extract(context: Context, args: ExtractArguments) -> Plan:
+            """Read a table or repeated cards; shows a sample, scripts get all rows. With file (.csv, .xlsx, .json)
+            saves every page. columns picks, or renames {new: old}. next: the next-page target, if not found."""
+            if args.file and Path(args.file).suffix.lower() not in TABLE_TYPES:
+                raise PieError(f"The file's name must end in one of {', '.join(TABLE_TYPES)}.", "invalid")
+            summary = f'Extract rows to "{args.file}"' if args.file else "Extract rows"
+            step = Step(verb="read", place=await current_place(context))
+            return Plan(Facts(summary=summary, steps=[step]), lambda: self._extract(context, args))
+
+        return [extract]
+
+    async def _extract(self, context: Context, args: ExtractArguments) -> Output:
+        found = await find_lists(context)
+        if args.table > len(found):
+            how_many = f"only {len(found)}" if found else "no"
+            raise PieError(f"This page has {how_many} tables or lists of cards. Use read_page and save_file.")
+        frame, listing = found[args.table - 1]
+        all_pages = bool(args.file or args.next) if args.all_pages is None else args.all_pages
+
+        def check_columns(records: list[Record]) -> None:
+            _chosen(args.columns, records, listing)
+
+        got = await collect(context, frame, listing.key, args.limit, all_pages, args.next, check_columns)
+        columns = _chosen(args.columns, got.records, listing)
+        rows = [[record.get(old, "") for old in columns.values()] for record in got.records]
+        lines = [f"{len(rows):,} rows from {got.pages} page{'s' * (got.pages != 1)}. {got.note}".strip()]
+        if args.file:
+            content = table_bytes(Path(args.file).suffix.lower(), list(columns), rows)
+            lines.append(f"Saved {self.host.feature(Files).offer(context.user, args.file, content)}")
+        lines += [_line(cells) for cells in [list(columns), *rows[:SAMPLE_ROWS]]]
+        if listing.extras and not args.columns:
+            lines.append(f"Further columns: {_line(listing.extras)}")
+        lines += [
+            f"table={number}: {other.count} rows {other.title} {_line(other.sample[0].cells.values())[:120]}"
+            for number, (_, other) in enumerate(found[: OTHER_LISTS + 1], 1)
+            if other is not listing
+        ]
+        return Output("\n".join(lines), data=[dict(zip(columns, row, strict=True)) for row in rows], ok=not got.failed)
+
+
+def _chosen(wanted: Columns, records: list[Record], listing: Listing) -> dict[str, str]:
+    """The page's name for each column, by its name in the result."""
+    present = list(dict.fromkeys(name for record in records for name in record))
+    if not wanted:
+        unnamed = {name for name in present if name.startswith("Column ") or not listing.key.startswith("table")}
+        blank = {name for name in unnamed if not any(record.get(name) for record in records)}
+        return {name: name for name in present if name not in blank and not name.endswith("(link)")}
+    known = {fold(name): name for name in present}
+    pairs = wanted if isinstance(wanted, dict) else {name: name for name in wanted}
+    if unknown := [old for old in pairs.values() if fold(old) not in known]:
+        sample = json.dumps({name: text[:SAMPLE_CELL] for name, text in listing.sample[0].cells.items()})
+        raise PieError(f"There is no column {_line(unknown)}. The first row is: {sample}")
+    return {new: known[fold(old)] for new, old in pairs.items()}
+
+
+def _line(cells: Iterable[str]) -> str:
+    return json.dumps([cell[:SAMPLE_CELL] for cell in cells], ensure_ascii=False)

@@ -1,0 +1,45 @@
+"""Reading the tables and repeated cards of one frame."""
+
+from pie_host.protocol.base import PageRequest, Wire
+
+
+class ListRow(Wire):
+    # Pixels from the top of what scrolls. It tells equal rows apart when nodes are recycled.
+    top: float
+    cells: dict[str, str]
+
+
+class Listing(Wire):
+    # Finds the same list again on the next page.
+    key: str
+    title: str
+    score: float
+    count: int
+    # Columns that are left out unless they are asked for, such as a table's link addresses.
+    extras: list[str]
+    sample: list[ListRow]
+
+
+class Listings(Wire):
+    lists: list[Listing]
+    frames: list[str]
+
+
+class FindLists(PageRequest[Listings]):
+    pass
+
+
+class ListWindow(Wire):
+    rows: list[ListRow]
+    # False when there was nowhere further to scroll.
+    moved: bool
+    # The ref of the control that shows more rows.
+    next: str | None
+
+
+class ReadList(PageRequest[ListWindow | None]):
+    """Scrolls, waits for what that loads, and reads the rows that are rendered. None when the list is gone."""
+
+    key: str
+    # Scroll on, and leave out rows above this. With None, go to the start.
+    after: float | None = None

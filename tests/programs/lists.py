@@ -1,0 +1,38 @@
+"""Pages with long lists."""
+
+import json
+
+
+def people(count):
+    """Every tenth person has a twin next to them, equal in every cell."""
+    numbers = [number - (number % 10 == 1) for number in range(count)]
+    return [{"Name": f"Person {number}", "City": f"City {number % 7}", "Code": f"{number:05}"} for number in numbers]
+
+
+def recycling_page(records, delay=0):
+    """A pool of 20 nodes, reused out of order as the container scrolls, `delay` ms later."""
+    return f"""<h1>People</h1><div role=grid>
+<div role=row><span role=columnheader>Name</span> <span role=columnheader>City</span>
+<span role=columnheader>Code</span></div>
+<div id=port style="height:400px;overflow:auto"><div id=all style="position:relative"></div></div></div>
+<script>
+const records = {json.dumps(records)};
+all.style.height = records.length * 30 + "px";
+const pool = Array.from({{length: 20}}, () => {{
+  const node = all.appendChild(document.createElement("div"));
+  node.role = "row";
+  node.style = "position:absolute;height:30px";
+  node.innerHTML = "<span role=gridcell></span> ".repeat(3);
+  return node;
+}});
+function draw() {{
+  const first = Math.max(0, Math.min(Math.floor(port.scrollTop / 30) - 2, records.length - 20));
+  for (let index = first; index < first + 20; index++) {{
+    const node = pool[index % 20];
+    node.style.transform = `translateY(${{index * 30}}px)`;
+    Object.values(records[index]).forEach((text, x) => node.children[x].textContent = text);
+  }}
+}}
+port.onscroll = {delay} ? () => setTimeout(draw, {delay}) : draw;
+draw();
+</script>"""

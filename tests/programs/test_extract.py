@@ -1,0 +1,87 @@
+import csv
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.programs.lists import people, recycling_page
+from tests.support.django_site import django_site
+from tests.support.web import Reply
+
+
+def saved(result):
+    path = Path(re.search(r"Saved (.*)", result.text)[1])
+    text = path.read_text("utf-8-sig")
+    return json.loads(text) if path.suffix == ".json" else list(csv.DictReader(text.splitlines()))
+
+
+def card(number):
+    price = f"<span class=price>${number}.00</span>" if number != 2 else ""
+    return (
+        f"<div class=card><h3><a href=/item/{number}>Item {number}</a></h3>{price}<p class=by>By <b>Ada</b></p></div>"
+    )
+
+
+async def test_django_admin_is_exported_across_its_pages(pie, cards, tmp_path):
+    with django_site(tmp_path) as site:
+        site.sql(
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 230)"
+            " INSERT INTO shop_customer (name, email, city, plan) SELECT 'Name ' || i, i || '@a.test', '007', 'pro' FROM n"
+        )
+        await pie.open(site.url("/admin/shop/customer/"))
+        result = await pie.call("extract", file="customers.csv")
+        assert [tuple(row.values()) for row in saved(result)] == [(*row[:3], "Pro") for row in site.customers()[::-1]]
+        assert "230 rows from 3 pages" in result.text and len(result.text) < 1200 and not cards
+
+
+@pytest.mark.parametrize("delay", [0, 30])
+async def test_a_recycling_list_gives_every_row_once(pie, web, delay):
+    records = people(100) + [people(1)[0]] * 45 + people(20)
+    await pie.open(web.page(recycling_page(records, delay)))
+    await pie.call("scroll")
+    assert saved(await pie.call("extract", file="people.json")) == records
+
+
+@pytest.mark.parametrize("trigger", ["scroll", "button"])
+async def test_cards_that_load_on_scroll_or_by_a_button(pie, web, trigger):
+    web.add("/more", lambda hit: "".join(map(card, range(int(hit.query["n"]), min(int(hit.query["n"]) + 12, 50)))))
+    start = "new IntersectionObserver(([e]) => e.isIntersecting && load()).observe(more)"
+    await pie.open(
+        web.page(f"""<nav><a href=/a>A</a><a href=/b>B</a><a href=/c>C</a></nav>
+<main id=list>{"".join(map(card, range(12)))}</main><button id=more>{"Load more" * (trigger == "button")}</button>
+<script>async function load() {{
+  const html = await (await fetch("/more?n=" + list.children.length)).text();
+  list.insertAdjacentHTML("beforeend", html);
+  more.hidden = !html;
+}}
+{start if trigger == "scroll" else "more.onclick = load"}</script>""")
+    )
+    rows = saved(await pie.call("extract", file="items.csv", columns={"Item": "title", "Price": "price", "By": "by"}))
+    assert rows == [{"Item": f"Item {n}", "Price": f"${n}.00" * (n != 2), "By": "By Ada"} for n in range(50)]
+
+
+async def test_spans_hidden_text_and_formulas(pie, web):
+    await pie.open(
+        web.page("""<table><tr><th rowspan=2>Team<th colspan=2>Score<tr><th>Home<th>Away
+<tr><td rowspan=2>Red<td>=1+1<td>2<span hidden>secret</span><tr><td>3<td><input type=password value=hunter2>
+<tr hidden><td>a<td>b<td>c<tr><td colspan=3>A note</table>""")
+    )
+    result = await pie.call("extract", file="scores.csv")
+    assert [list(row.values())[:2] for row in saved(result)] == [["Red", "'=1+1"], ["Red", "3"]]
+    assert result.data[0] == {"Team": "Red", "Score Home": "=1+1", "Score Away": "2"}
+    assert "hunter2" not in str(result)
+
+
+async def test_a_page_that_fails_midway_is_not_passed_off_as_complete(pie, web):
+    web.add("/two", Reply("<h1>Server error</h1>", 500))
+    await pie.open(web.page("<table><tr><th>A<th>B<tr><td>1<td>2</table><a href=/two>Next</a>"))
+    assert "no column" in (await pie.call("extract", file="part.csv", columns=["C"])).text
+    result = await pie.call("extract", file="part.csv")
+    assert not result.ok and "INCOMPLETE" in result.text and saved(result) == [{"A": "1", "B": "2"}]
+
+
+async def test_a_script_counts_rows_that_the_model_never_sees(pie, web):
+    await pie.open(web.page(recycling_page(people(60))))
+    result = await pie.call("run_python", code="len([row for row in extract() if row['City'] == 'City 0'])")
+    assert f"\n{sum(person['City'] == 'City 0' for person in people(60))}\n" in result.text
