@@ -8,13 +8,13 @@ const LOAD_LIMIT_MS = 30_000;
 // A page can announce a navigation that never begins, as when its own script cancels it.
 const START_LIMIT_MS = 1000;
 
-/** @typedef {{loading: Map<number, string>, begun: number, error: string | null, document?: string, wake: Set<() => void>}} Progress */
+/** @typedef {{loading: Map<number, string>, begun: number, error: string | null, requested: string, wake: Set<() => void>}} Progress */
 /** @type {Map<number, Progress>} */
 const tabs = new Map();
 
 /** @param {number} tab */
 function progressOf(tab) {
-  const progress = tabs.get(tab) ?? { loading: new Map(), begun: 0, error: null, wake: new Set() };
+  const progress = tabs.get(tab) ?? { loading: new Map(), begun: 0, error: null, requested: "", wake: new Set() };
   tabs.set(tab, progress);
   return progress;
 }
@@ -34,7 +34,9 @@ webNavigation.onBeforeNavigate.addListener(
     if (frameId === 0) progress.loading.clear();
     progress.loading.set(frameId, url);
     progress.begun++;
-    if (frameId === 0) progress.error = null;
+    if (frameId !== 0) return;
+    progress.error = null;
+    progress.requested = url;
   }),
 );
 // From here on the content script can be injected, and it waits for the rest.
@@ -107,13 +109,17 @@ export async function arrival(tab, frame, since) {
   const progress = progressOf(tab);
   await until(tab, () => progress.begun > since, START_LIMIT_MS);
   const inTime = await until(tab, () => !isNavigating(tab, frame), LOAD_LIMIT_MS);
-  return { error: progress.error, timed_out: !inTime };
+  return { error: progress.error, timed_out: !inTime, requested: progress.requested };
 }
 
-answer("LoadUrl", async ({ tab, url }) => {
+/**
+ * Makes the browser itself navigate a tab, and waits for that to commit.
+ * @param {number} tab @param {() => Promise<unknown>} request @returns {Promise<Wire.Loaded>}
+ */
+export async function afterRequesting(tab, request) {
   await Promise.all([shimReady(), liveTab(tab)]);
   const progress = progressOf(tab);
-  await chrome.tabs.update(tab, { url });
+  await request();
   // A new tab's blank page may still be reporting, so the tab itself says when the address has landed.
   const deadline = Date.now() + LOAD_LIMIT_MS;
   for (let begun = progress.begun; (await liveTab(tab)).pendingUrl && Date.now() < deadline; begun = progress.begun) {
@@ -121,6 +127,8 @@ answer("LoadUrl", async ({ tab, url }) => {
     await until(tab, () => progress.begun > begun || wasLoading !== progress.loading.has(0), START_LIMIT_MS / 4);
   }
   return { ...(await arrival(tab, 0, -1)), timed_out: Date.now() >= deadline };
-});
+}
+
+answer("LoadUrl", ({ tab, url }) => afterRequesting(tab, () => chrome.tabs.update(tab, { url })));
 
 answer("AwaitLoad", ({ tab, frame, since }) => arrival(tab, frame, since));

@@ -4,6 +4,9 @@ import { PieError } from "../shared/peer.js";
 import { answer, emit } from "./host.js";
 import { describeUrl } from "./urls.js";
 
+const CLOSE_POLL_MS = 5;
+const CLOSE_PATIENCE_MS = 3000;
+
 /** @param {number} id */
 export async function liveTab(id) {
   try {
@@ -38,8 +41,23 @@ answer("GetTab", async ({ tab }) => {
   return describeTab(active);
 });
 
-answer("CreateTab", async ({ active }) => describeTab(await chrome.tabs.create({ url: "about:blank", active })));
+answer("CreateTab", async ({ active, opener }) => {
+  const from = opener === null ? null : await chrome.tabs.get(opener).catch(() => null);
+  return describeTab(await chrome.tabs.create({ url: "about:blank", active, windowId: from?.windowId, openerTabId: from?.id }));
+});
 
-answer("CloseTabs", ({ tabs }) => Promise.allSettled(tabs.map((tab) => chrome.tabs.remove(tab))).then(() => null));
+answer("CloseTabs", async ({ tabs }) => {
+  const open = async () => (await chrome.tabs.query({})).map(({ id = -1 }) => id);
+  // Closing the last tab would quit the browser.
+  if ((await open()).every((tab) => tabs.includes(tab))) await chrome.tabs.create({ url: "about:blank" });
+  let left = tabs.length;
+  for (const tab of tabs) chrome.tabs.remove(tab).finally(() => left--).catch(() => {});
+  // A page with unsaved work asks its user first, and that is theirs to answer.
+  for (let before = left, still = 0; left && still < CLOSE_PATIENCE_MS; before = left) {
+    await new Promise((resolve) => setTimeout(resolve, CLOSE_POLL_MS));
+    still = left === before ? still + CLOSE_POLL_MS : 0;
+  }
+  return (await open()).filter((tab) => tabs.includes(tab));
+});
 
 chrome.tabs.onRemoved.addListener((tab) => emit("TabClosed", { tab }));

@@ -1,47 +1,48 @@
-// What a script checks after a step: where the page is, and what it says.
+// Spots login walls and validation errors.
 
-const MOST_ELEMENTS_FOR_LINES = 1500;
-const STATUS_MESSAGES =
-  "[role=status], [role=alert], [aria-live], output, .success, .messagelist li, .alert, .notice, .toast, .flash";
-const FORM_ERRORS = ".errorlist, .errornote, .error, .invalid-feedback, .error-message, .field-error";
+const LOGIN_WORDS = /\b(log|sign)[\s_-]?(in|on)\b|authenticat|session (has )?(expired|timed out)|登录|登入/i;
+const CAPTCHA_FRAMES = /recaptcha\/.*\/(anchor|bframe)|hcaptcha\.com|challenges\.cloudflare\.com|arkoselabs|captcha/i;
+const CAPTCHA_WORDS = /captcha|not a robot|verify (that )?you are (a )?human|人机验证|滑动验证/i;
+// A wall is about all that its page has. An article about CAPTCHAs, or a login box beside a forum, is not one.
+const WALL_TEXT_LENGTH = 1500;
+const WALL_FIELDS = 8;
+const MAX_COMPLAINTS = 5;
+const COMPLAINTS =
+  ".errorlist, .errornote, .error-message, .invalid-feedback, .field-error, .alert-danger, [role=alert][class*=error]";
 
 /** @param {ParentNode} root @param {string} selector */
 function shownIn(root, selector) {
-  return [...root.querySelectorAll(selector)].filter((element) => isRendered(element));
+  return [...root.querySelectorAll(selector)].filter((element) => isRendered(element) && element.clientHeight > 0);
 }
 
-/** @param {Element[]} elements */
-function linesShownBy(elements) {
-  const lines = elements.flatMap((element) => (element instanceof HTMLElement ? element.innerText.split("\n") : []));
-  return [...new Set(lines.map(squeeze).filter(Boolean))];
-}
+answer("FindWall", () => {
+  const root = /** @type {HTMLElement | undefined} */ (shownIn(document, ":modal, [aria-modal=true]")[0] ?? document.body);
+  if (!root) return null;
+  const fields = shownIn(root, "input:not([type=submit], [type=button], [type=checkbox]), textarea");
+  if (fields.length > WALL_FIELDS || root.getElementsByTagName("*").length > WALL_TEXT_LENGTH) return null;
+  const text = root.innerText;
+  if (text.length > WALL_TEXT_LENGTH) return null;
+  const challenge = shownIn(root, "iframe").some((frame) => {
+    const source = frame.getAttribute("src") ?? "";
+    return CAPTCHA_FRAMES.test(source) && !source.includes("size=invisible");
+  });
+  const empty = fields.filter((field) => !heldValue(field));
+  const headings = `${document.title} ${location.pathname} ${shownIn(root, "h1, h2, legend").map(nameOf)}`;
+  const passwords = fields.filter((field) => sensitivityOf(field) === "password");
+  const onlyLogin = root !== document.body && LOGIN_WORDS.test(text);
+  if (passwords.length === 1 && (onlyLogin || LOGIN_WORDS.test(headings))) return "login";
+  if (empty.some((field) => sensitivityOf(field) === "code")) return "code";
+  // A challenge beside a form that is still to be filled in is not yet in the way.
+  const asked = empty.filter((field) => !CAPTCHA_WORDS.test(nameOf(field)));
+  const controls = shownIn(root, "label, input, img").map((element) => element.getAttribute("alt") ?? nameOf(element));
+  return !asked.length && (challenge || CAPTCHA_WORDS.test(`${headings} ${controls}`)) ? "captcha" : null;
+});
 
-/** A form that was cleared after a success may also look invalid, so only one that kept the values counts. @param {string[]} typed */
-function errorsInRefusedForm(typed) {
-  const kept = shownIn(document, "input, textarea").filter((field) =>
-    typed.includes(/** @type {HTMLInputElement} */ (field).value),
-  );
-  const forms = new Set(kept.flatMap((field) => formOf(field) ?? []));
-  return [...forms].flatMap((form) => [
-    ...linesShownBy(shownIn(form, FORM_ERRORS)),
-    ...shownIn(form, "[aria-invalid=true]").map((field) => `Check "${nameOf(field)}".`),
-  ]);
-}
-
-answer("CheckPage", ({ text, typed, with_lines }) => {
-  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const body = document.body ? [document.body] : [];
-  const messages = text || with_lines ? linesShownBy(shownIn(document, STATUS_MESSAGES)) : [];
-  const holdsText = (/** @type {string[]} */ lines) => lines.join(" ").toLowerCase().includes(text.toLowerCase());
-  const short = document.getElementsByTagName("*").length < MOST_ELEMENTS_FOR_LINES;
-  return {
-    url: location.href,
-    path: location.pathname + (/^#!?\//.test(location.hash) ? location.hash.split("?")[0] : ""),
-    status: load?.responseStatus ?? 0,
-    asks_password: shownIn(document, "input[type=password]").length > 0,
-    form_errors: typed.length ? errorsInRefusedForm(typed) : [],
-    messages,
-    lines: with_lines && short ? linesShownBy(body) : [],
-    shows_text: holdsText(messages) || holdsText(linesShownBy(body)),
-  };
+answer("FindComplaints", () => {
+  const fields = shownIn(document, "[aria-invalid=true], :is(input, select, textarea):user-invalid");
+  const complaints = [
+    ...shownIn(document, COMPLAINTS).map((element) => squeeze(/** @type {HTMLElement} */ (element).innerText)),
+    ...fields.map((field) => `"${nameOf(field)}" is marked invalid.`),
+  ];
+  return [...new Set(complaints.filter(Boolean))].slice(0, MAX_COMPLAINTS).map((text) => text.slice(0, 200));
 });

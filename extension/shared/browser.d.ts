@@ -28,6 +28,7 @@ declare namespace Wire {
   interface Loaded {
     error?: string | null;
     timed_out?: boolean;
+    requested?: string;
   }
   interface PageReply {
     value?: any;
@@ -45,6 +46,7 @@ declare namespace Wire {
   }
   interface CreateTab {
     active: boolean;
+    opener: number | null;
   }
   interface CloseTabs {
     tabs: Array<number>;
@@ -77,7 +79,7 @@ declare namespace Wire {
     ParseUrls: { params: ParseUrls; result: Array<Url | null> };
     GetTab: { params: GetTab; result: Tab };
     CreateTab: { params: CreateTab; result: Tab };
-    CloseTabs: { params: CloseTabs; result: null };
+    CloseTabs: { params: CloseTabs; result: Array<number> };
     LoadUrl: { params: LoadUrl; result: Loaded };
     AwaitLoad: { params: AwaitLoad; result: Loaded };
     ListFrames: { params: ListFrames; result: Array<FrameInfo> };

@@ -9,4 +9,6 @@ export const SETTINGS_SECTIONS = [
 /** @type {string[]} */
 export const SERVICES = [];
 /** @type {string[]} */
-export const CATALOGUES = [];
+export const CATALOGUES = [
+  "tabs.json"
+];

@@ -19,6 +19,8 @@
   const PAGE = { origin: { kind: "page" }, waited: 0 };
   /** What code with no known cause is credited to. @type {Cause} */
   let ambient = { origin: { kind: "load" }, waited: 0 };
+  /** What it is credited to between actions. */
+  let idle = PAGE;
   /** @type {Cause | null} */
   let running = null;
   let entries = 0;
@@ -27,11 +29,11 @@
   /** @type {Map<string, (params: any) => unknown>} */
   const handlers = new Map();
 
-  const causeNow = () => running ?? ambient;
+  const causeNow = () => running ?? (ambient === PAGE ? idle : ambient);
 
   /** Credits the current task, and the promise callbacks that follow it, to `cause`. @param {Cause} cause */
   function enter(cause) {
-    if (ambient === PAGE && cause.origin.kind !== "action") return;
+    if (ambient === PAGE && idle === PAGE && cause.origin.kind !== "action") return;
     running = cause;
     const entry = ++entries;
     let hops = MICROTASK_HOPS;
@@ -144,6 +146,13 @@
     ambient = PAGE;
   };
   handlers.set("end", rest);
+
+  /** While a task drives the tab, untraced work is not taken for the page's own. @type {Shim["suspect"]} */
+  function suspect(on) {
+    idle = on ? { origin: { kind: "unknown" }, waited: 0 } : PAGE;
+    if (on && ambient.origin.kind === "load") rest();
+  }
+
   handlers.set("pending", () =>
     [...pending.values()]
       .filter(({ since, patience = Infinity }) => now() - since < patience)
@@ -161,5 +170,5 @@
   });
 
   // For the shim's other files. seal.js removes it before the page runs.
-  window.pieShim = { answer: handlers.set.bind(handlers), tell, wrap, causeNow, enter, begin, end, follow };
+  window.pieShim = { answer: handlers.set.bind(handlers), tell, wrap, causeNow, enter, begin, end, follow, suspect };
 })();

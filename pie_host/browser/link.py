@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pie_host.browser.page import Page
+from pie_host.browser.tab_undo import TabUndo
 from pie_host.protocol.base import BrowserEvent, BrowserRequest, Caller, Json, R
 from pie_host.protocol.browser import ParseUrls, TabClosed, Url
 from pie_host.protocol.errors import PieError
@@ -18,6 +19,9 @@ E = TypeVar("E", bound=BrowserEvent)
 class Browser:
     def __init__(self, worker: Caller) -> None:
         self.language = "en"
+        self.tab_undo = TabUndo(worker)
+        # The blank tab that a browser of Pie's own starts with, until a task takes it.
+        self.spare_tab: int | None = None
         self._worker = worker
         self._pages: dict[int, Page] = {}
         self._listeners: defaultdict[str, list[tuple[type[BrowserEvent], Callable[[Any], object]]]]

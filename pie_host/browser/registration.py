@@ -1,6 +1,7 @@
 """The files and registry keys through which a browser starts the host."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
@@ -19,8 +20,8 @@ ENTRY = "pie_host.cli.native"
 def write_host_files(folder: Path, home: Path) -> Path:
     """Write a launcher and its manifest into `folder`. Returns the manifest.
 
-    Every path in the launcher is absolute, because a browser may start it with a bare PATH. If Pie has
-    moved, the launcher itself tells the panel so, as there is no Python left to do it.
+    A browser may start it with a bare PATH, so its own paths are absolute, and it restores today's PATH
+    for MCP servers. If Pie has moved, the launcher itself tells the panel so, as there is no Python left to do it.
     """
     farewell = private_folder(folder) / "moved.bin"
     cause = f"Pie is no longer at {PACKAGE}, or its Python is no longer at {sys.executable}."
@@ -38,6 +39,7 @@ def write_host_files(folder: Path, home: Path) -> Path:
         python, package = shlex.quote(sys.executable), shlex.quote(str(PACKAGE))
         script = (
             f"#!/bin/sh\nexport PIE_HOME={shlex.quote(str(home))}\n"
+            f"export PATH={shlex.quote(os.environ.get('PATH', os.defpath))}\n"
             f"[ -x {python} ] && cd {package}/.. && exec {python} -m {ENTRY}\n"
             f"command -p cat {shlex.quote(str(farewell))}\n"
         )

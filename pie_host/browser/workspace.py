@@ -1,4 +1,4 @@
-"""One task's place in the browser: the tab it is on, and what it last saw there."""
+"""One task's place in the browser: the tab it is on, and the others that it holds."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -19,30 +19,52 @@ class Workspace:
         # Starts the browser on first use, where Pie launches its own.
         self.browser = connect
         self.tab = tab
+        # The tabs that it opened itself.
+        self.opened: set[int] = set()
+        # An unattended task keeps its tabs in the background.
+        self.attended = True
         # While it is busy, no other workspace can take its tabs.
         self.busy = True
         # Decides whether a request that the page is holding goes out.
         self.rule_on_held: Callable[[RequestHeld], Awaitable[bool]] = _block
-        # The top document and the lines of the last snapshot, against which changes are told.
         self.last_seen: tuple[str, list[str]] = ("", [])
+        self.on_claim: Callable[[int], Awaitable[None]] | None = None
         # Run when the task ends, however it ends.
         self.cleanups: list[Callable[[], Awaitable[None]]] = []
         self._pages: set[Page] = set()
 
     async def page(self) -> Page:
         """The task's tab. A task that has none gets a new one."""
-        browser = await self.browser()
         if self.tab is None:
-            self.tab = (await browser.call(CreateTab(active=True))).id
+            self.tab = (await self.new_page(active=self.attended)).tab
         return await self.claim(self.tab)
+
+    async def new_page(self, *, active: bool) -> Page:
+        browser = await self.browser()
+        tab, browser.spare_tab = browser.spare_tab, None
+        if tab is None:
+            tab = (await browser.call(CreateTab(active=active, opener=self.tab))).id
+        self.opened.add(tab)
+        return await self.claim(tab)
+
+    def check_free(self, page: Page) -> None:
+        if page.driver not in (None, self) and page.driver.busy:
+            raise PieError("Another task is using that tab. Wait for it, or use another tab.", "tab_busy")
 
     async def claim(self, tab: int) -> Page:
         page = (await self.browser()).page(tab)
-        if page.driver not in (None, self) and page.driver.busy:
-            raise PieError("Another task is using that tab. Wait for it, or use another tab.", "tab_busy")
+        self.check_free(page)
         page.driver = self
         self._pages.add(page)
+        if self.on_claim:
+            await self.on_claim(tab)
         return page
+
+    @property
+    def page_fingerprint(self) -> int:
+        """Differs whenever the last look at the task's tab showed something else."""
+        seen = [page.last_seen for page in self._pages if page.tab == self.tab and page.last_seen]
+        return hash(tuple((*sight.lines, frozenset(sight.shown)) for sight in seen))
 
     async def on_held(self, event: RequestHeld) -> bool:
         return await self.rule_on_held(event)

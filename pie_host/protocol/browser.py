@@ -43,6 +43,8 @@ class Loaded(Wire):
     # Chrome's net error, if it failed.
     error: str | None = None
     timed_out: bool = False
+    # The address before any redirect.
+    requested: str = ""
 
 
 class PageReply(Wire):
@@ -69,9 +71,13 @@ class CreateTab(BrowserRequest[Tab]):
     """Opens a blank tab."""
 
     active: bool
+    # It goes in this tab's window.
+    opener: int | None = None
 
 
-class CloseTabs(BrowserRequest[None]):
+class CloseTabs(BrowserRequest[list[int]]):
+    """Returns those that stayed open."""
+
     tabs: list[int]
 
 

@@ -112,11 +112,12 @@ def _schema_of(model: type[Arguments]) -> Json:
 
 @cache
 def builtin_tools() -> tuple[Tool, ...]:
-    """Every `Tool` defined at the top level of a module in this package."""
+    """Every `Tool` at the top level of a module here. Modules named `_x` hold slow imports, and are left alone."""
     package = importlib.import_module(__package__)
     found = {
         value.name: value
         for module in pkgutil.iter_modules(package.__path__)
+        if not module.name.startswith("_")
         for value in vars(importlib.import_module(f"{__package__}.{module.name}")).values()
         if isinstance(value, Tool)
     }

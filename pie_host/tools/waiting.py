@@ -28,6 +28,11 @@ async def perform(browser: Browser, page: Page, frame: Frame, document: str, req
     return settled
 
 
+async def rest_after_user(browser: Browser, page: Page) -> None:
+    """Wait for whatever the user's last click is still loading."""
+    await finish_loading(browser, page, page.top, await browser.call(AwaitLoad(tab=page.tab, frame=0, since=-1)))
+
+
 async def finish_loading(browser: Browser, page: Page, frame: Frame, loaded: Loaded) -> list[str]:
     """Wait for a committed page to render, through its own redirects. Returns what is still pending."""
     for _ in range(MAX_REDIRECTS):

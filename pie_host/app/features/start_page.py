@@ -1,4 +1,4 @@
-"""The first page of a browser that `pie start` opened. It loads once the shim is in place."""
+"""The first tab of a browser that Pie opened. Its page loads only now, once the shim is in place."""
 
 import os
 from contextlib import suppress
@@ -18,10 +18,15 @@ class StartPage(Feature):
     order = 90
 
     async def connected(self, browser: Browser) -> None:
-        if (wanted := os.environ.get(START_URL_VARIABLE)) is None:
+        wanted = os.environ.get(START_URL_VARIABLE)
+        if wanted is None and not self.host.launches_browser:
             return
         with suppress(PieError):  # The user may have closed the window already.
             tab = await browser.call(GetTab())
             # A host that was restarted finds the user somewhere else.
-            if tab.url == "about:blank":
+            if tab.url != "about:blank":
+                return
+            if self.host.launches_browser:
+                browser.spare_tab = tab.id
+            else:
                 await browser.call(LoadUrl(tab=tab.id, url=(await browser.typed_url(wanted or WELCOME)).href))

@@ -69,6 +69,7 @@ class Tasks(Feature):
         transcript.show(message)
         guard = GuardState(mode=request.mode, seen=set(conversation.state("seen") or ()), user_text=request.text)
         context = Context(Workspace(self.host.browser, request.tab), guard, transcript, request.attachments)
+        context.workspace.attended = starter is not None
         running = self.running[conversation.id] = Running(transcript, context)
         self.transcripts[conversation.id] = transcript
         transcript.announce()
