@@ -6,6 +6,7 @@ export const CONTENT_FILES = [
   "content/facts.js",
   "content/find.js",
   "content/frames.js",
+  "content/highlight.js",
   "content/keyboard.js",
   "content/lists.js",
   "content/paging.js",

@@ -5,6 +5,7 @@ declare namespace Wire {
     tag: string;
     text: string;
     href: string | null;
+    info: string;
     children: Array<MarkdownNode>;
   }
   interface BaseItem {

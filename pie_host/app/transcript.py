@@ -1,15 +1,17 @@
 """The user's side of a task: what they are shown, and what they are asked."""
 
 import asyncio
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from pie_host.app.client import Client
 from pie_host.app.markdown import for_panel
+from pie_host.app.streaming import AnswerStream
 from pie_host.protocol.cards import Card, Decision
-from pie_host.protocol.conversations import Activity, ConversationChanged
+from pie_host.protocol.conversations import Activity, ConversationChanged, ShowActivity
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.tasks import ItemChanged
-from pie_host.protocol.transcript import CardItem, Item, QuestionItem
+from pie_host.protocol.transcript import AnswerItem, CardItem, Item, QuestionItem
 from pie_host.store.conversations import Conversation
 
 if TYPE_CHECKING:
@@ -22,8 +24,8 @@ class Transcript:
         self.conversation = conversation
         self.starter = starter
         self.running = True
-        # Shown but not yet saved, for a panel that opens in mid-stream.
-        self.previewed: dict[str, Item] = {}
+        self._previewed: dict[str, Item] = {}
+        self._streams: dict[str, AnswerStream] = {}
         self._host = host
         self._waiting: dict[str, tuple[type[Item], asyncio.Future[Any]]] = {}
 
@@ -32,13 +34,29 @@ class Transcript:
         return "waiting" if self._waiting else "running" if self.running else "idle"
 
     def show(self, item: Item) -> None:
+        """Saved first, so that nothing which was shown can be lost."""
+        if stream := self._streams.pop(item.id, None):
+            stream.cancel()
         self.conversation.save_item(item)
-        self.previewed.pop(item.id, None)
+        self._previewed.pop(item.id, None)
         self._send(item)
 
     def preview(self, item: Item) -> None:
-        self.previewed[item.id] = item
-        self._send(item)
+        self._previewed[item.id] = item
+        if not isinstance(item, AnswerItem):
+            self._send(item)
+            return
+        if item.id not in self._streams:
+            self._streams[item.id] = AnswerStream(self.conversation.id, self._host.tell_panels)
+        if self._host.panels:
+            self._streams[item.id].grow(item)
+        self._tell_starter(item)
+
+    def unsaved(self) -> list[Item]:
+        """What has been shown but not saved, for a panel that opens in mid-stream."""
+        for stream in self._streams.values():
+            stream.restart()
+        return list(self._previewed.values())
 
     async def approve(self, card: Card) -> Decision:
         if self.starter and self.starter.role == "guest" and not self._host.panels:
@@ -69,10 +87,21 @@ class Transcript:
         future.set_result(answer)
 
     def announce(self) -> None:
+        """Tell panels, the toolbar badge and other processes what the conversation is doing."""
+        if not self.running:
+            with suppress(PieError):  # Storage may be what ended the task.
+                self.conversation.release()
+        if not self._host.launches_browser:
+            self._host.spawn(self._show_badge())
         if self._host.panels:
             summary = self.conversation.summary()
             summary.activity = self.activity
             self._host.tell_panels(ConversationChanged(summary=summary))
+
+    async def _show_badge(self) -> None:
+        browser = await self._host.browser()
+        with suppress(PieError):  # The browser may be closing.
+            await browser.call(ShowActivity(conversation=self.conversation.id, activity=self.activity))
 
     async def _wait_on(self, item: CardItem | QuestionItem) -> Any:
         future = asyncio.get_running_loop().create_future()
@@ -90,5 +119,8 @@ class Transcript:
     def _send(self, item: Item) -> None:
         if self._host.panels:
             self._host.tell_panels(ItemChanged(conversation=self.conversation.id, item=for_panel(item)))
+        self._tell_starter(item)
+
+    def _tell_starter(self, item: Item) -> None:
         if self.starter and self.starter.role != "panel":
             self.starter.peer.emit(ItemChanged(conversation=self.conversation.id, item=item))

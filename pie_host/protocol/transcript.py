@@ -14,6 +14,8 @@ class MarkdownNode(Wire):
     tag: str
     text: str = ""
     href: str | None = None
+    # A code block's language, a list's first number, or a cell's alignment.
+    info: str = ""
     children: list["MarkdownNode"] = []
 
 

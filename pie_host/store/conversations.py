@@ -1,97 +1,104 @@
-"""Saved conversations: their items, their model history and their state."""
+"""The saved conversations as a whole: finding them, starting them, and letting them go."""
 
-import json
+import re
 import time
-from functools import cache
-from typing import Any
+from contextlib import closing
 
-from pydantic import TypeAdapter
-
-from pie_host.protocol.conversations import ConversationSummary
+from pie_host.protocol.conversations import ConversationMatch, ConversationSummary
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.messages import Message
-from pie_host.protocol.transcript import Item
-from pie_host.store.database import Database
+from pie_host.store.conversation import ARCHIVE_SECONDS, SUMMARY, Conversation, summarize, title_from
+from pie_host.store.database import Database, spaced
 
-TITLE_LENGTH = 60
+__all__ = ["Conversation", "Conversations"]
 
-
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+STORAGE_BUDGET = 1 << 30
+MAX_MATCHES = 50
+EXCERPT_LENGTH = 140
 
 
 class Conversations:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._leases = database.leases
 
-    def summaries(self) -> list[ConversationSummary]:
-        rows = self._database.execute("SELECT id, title, updated FROM conversations ORDER BY updated DESC")
-        return [ConversationSummary(id=key, title=title, updated=updated) for key, title, updated in rows]
+    def summaries(self, *, archived: bool = False, limit: int = -1) -> list[ConversationSummary]:
+        self._settle_abandoned()
+        where = "archived IS NOT NULL" if archived else "archived IS NULL"
+        rows = self._database.execute(f"{SUMMARY} WHERE {where} ORDER BY updated DESC LIMIT ?", limit)
+        return [summarize(row, self._leases) for row in rows]
 
-    def get(self, conversation: str) -> "Conversation":
-        found = Conversation(self._database, conversation)
+    def get(self, conversation: str) -> Conversation:
+        self._settle_abandoned()
+        found = self._open(conversation)
         found.summary()
         return found
 
-    def begin(self, conversation: str, first_message: str) -> "Conversation":
-        """Open a conversation for a new task, creating it if it is new."""
-        title = " ".join(first_message.split())
-        if len(title) > TITLE_LENGTH:
-            title = title[: TITLE_LENGTH - 1] + "…"
-        self._database.execute(
-            "INSERT INTO conversations (id, title, created, updated) VALUES (?1, ?2, ?3, ?3)"
-            " ON CONFLICT (id) DO UPDATE SET updated = ?3",
-            *(conversation, title, time.time()),
+    def begin(self, conversation: str, first_message: str) -> Conversation:
+        """Take a conversation for a task of this process, creating it if it is new. `release` gives it back."""
+        self._settle_abandoned()
+        taken = self._database.execute(
+            "INSERT INTO conversations (id, title, created, updated, runner) VALUES (?1, ?2, ?3, ?3, ?4)"
+            " ON CONFLICT (id) DO UPDATE SET updated = ?3, runner = ?4, archived = NULL"
+            " WHERE runner IS NULL OR runner = ?4 RETURNING id",
+            *(conversation, title_from(first_message), time.time(), self._leases.own),
         )
+        if not taken:
+            raise PieError("This conversation is running in another browser or a terminal. Wait for it to end.", "busy")
+        return self._open(conversation)
+
+    def search(self, query: str) -> list[ConversationMatch]:
+        """Those whose title, or one of whose messages, has every word. Titles come first, then the newest."""
+        words = re.findall(r"[^\W_]+", query)[:20]
+        if not words:
+            return []
+        # GLOB with both cases, because LIKE folds only ASCII.
+        globs = ["*" + "".join(f"[{c.lower()}{c.upper()}]" for c in word) + "*" for word in words]
+        titled = self._database.execute(
+            f"{SUMMARY} WHERE {' AND '.join(['title GLOB ?'] * len(words))} ORDER BY updated DESC LIMIT {MAX_MATCHES}",
+            *globs,
+        )
+        found = {row[0]: ConversationMatch(summary=summarize(row, self._leases)) for row in titled}
+        hits = self._database.stream(
+            "SELECT conversation, id FROM item_words JOIN items ON position = item_words.rowid"
+            " WHERE item_words MATCH ? ORDER BY item_words.rowid DESC",
+            " ".join(f'"{spaced(word)}"*' for word in words),
+        )
+        with closing(hits):
+            for key, item in hits:
+                if len(found) == MAX_MATCHES:
+                    break
+                if key not in found:
+                    conversation = self._open(key)
+                    excerpt = _excerpt(conversation.text_of(item), words[0])
+                    found[key] = ConversationMatch(summary=conversation.summary(), item=item, excerpt=excerpt)
+        return list(found.values())
+
+    def tidy(self, budget: int = STORAGE_BUDGET) -> list[str]:
+        """Delete the archived that have expired, then the least recently used of them while over budget."""
+        gone = []
+        for key, archived in self._database.execute(
+            "SELECT id, archived FROM conversations WHERE archived IS NOT NULL"
+            " ORDER BY archived > ?, max(updated, opened)",
+            time.time() - ARCHIVE_SECONDS,
+        ):
+            if archived + ARCHIVE_SECONDS > time.time() and self._database.size() <= budget:
+                break
+            # Another process may have restored it meanwhile.
+            gone += self._database.execute(
+                "DELETE FROM conversations WHERE id = ? AND archived = ? RETURNING id", key, archived
+            )
+        return [key for (key,) in gone]
+
+    def _open(self, conversation: str) -> Conversation:
         return Conversation(self._database, conversation)
 
+    def _settle_abandoned(self) -> None:
+        for key, runner in self._database.execute("SELECT id, runner FROM conversations WHERE runner IS NOT NULL"):
+            if not self._leases.is_held(runner):
+                self._open(key).mark_interrupted(runner)
 
-class Conversation:
-    def __init__(self, database: Database, conversation: str) -> None:
-        self.id = conversation
-        self._database = database
 
-    def summary(self) -> ConversationSummary:
-        for title, updated in self._query("SELECT title, updated FROM conversations WHERE id = ?"):
-            return ConversationSummary(id=self.id, title=title, updated=updated)
-        raise PieError(f"There is no conversation {self.id}. `pie sessions list` shows them.", "not_found")
-
-    def rename(self, title: str) -> None:
-        self._query("UPDATE conversations SET title = ?2 WHERE id = ?1", title)
-
-    def items(self) -> list[Item]:
-        rows = self._query("SELECT json FROM items WHERE conversation = ? ORDER BY position")
-        return [_adapter(Item).validate_json(text) for (text,) in rows]
-
-    def save_item(self, item: Item) -> None:
-        self._query(
-            "INSERT INTO items (conversation, id, json) VALUES (?, ?, ?)"
-            " ON CONFLICT (conversation, id) DO UPDATE SET json = excluded.json",
-            item.id,
-            item.model_dump_json(),
-        )
-
-    def messages(self) -> list[Message]:
-        rows = self._query("SELECT json FROM messages WHERE conversation = ? ORDER BY position")
-        return [_adapter(Message).validate_json(text) for (text,) in rows]
-
-    def add_message(self, message: Message) -> None:
-        self._query("INSERT INTO messages (conversation, json) VALUES (?, ?)", message.model_dump_json())
-
-    def replace_messages(self, messages: list[Message]) -> None:
-        with self._database.transaction():
-            self._query("DELETE FROM messages WHERE conversation = ?")
-            for message in messages:
-                self.add_message(message)
-
-    def state(self, key: str) -> Any:
-        """A JSON value that outlives tasks, compaction and restarts, or None."""
-        rows = self._query("SELECT json FROM conversation_state WHERE conversation = ? AND key = ?", key)
-        return json.loads(rows[0][0]) if rows else None
-
-    def save_state(self, key: str, value: object) -> None:
-        self._query("INSERT OR REPLACE INTO conversation_state VALUES (?, ?, ?)", key, json.dumps(value))
-
-    def _query(self, sql: str, *values: object) -> list[Any]:
-        return self._database.execute(sql, self.id, *values)
+def _excerpt(text: str, word: str) -> str:
+    match = re.search(re.escape(word), text, re.IGNORECASE)
+    start = max(0, match.start() - 30) if match else 0
+    return ("…" if start else "") + " ".join(text[start : start + EXCERPT_LENGTH].split())

@@ -1,39 +1,78 @@
 """The SQLite database, shared by every host and command that uses one home folder."""
 
+import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import private_folder
+from pie_host.store.leases import Leases
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
+
+ADVICE = {
+    sqlite3.SQLITE_FULL: "The disk is full, so Pie cannot save to {path}. Free some space, then try again.",
+    sqlite3.SQLITE_IOERR: "Pie cannot read or write {path}. Check that the disk has free space, then try again.",
+    sqlite3.SQLITE_BUSY: "Another program has locked {path}. Close it, then try again.",
+    **dict.fromkeys(
+        (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB),
+        "{path} is damaged, and Pie has left it as it is. Restore it from a backup, or move it away to start afresh.",
+    ),
+    **dict.fromkeys(
+        (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN),
+        "Pie cannot open {path} for writing. Check its permissions and the disk's free space.",
+    ),
+}
+
+
+def spaced(text: str) -> str:
+    """Chinese and Japanese have no spaces between words, so search takes each character as one."""
+    return re.sub(r"[\u3040-\u30ff\u3400-\u9fff]", r" \g<0> ", text)
 
 
 class Database:
     def __init__(self, home: Path) -> None:
         self.path = private_folder(home) / "pie.db"
+        self.leases = Leases(home / "leases")
         with self._explained():
             self._connection = sqlite3.connect(self.path, isolation_level=None, timeout=10)
+            self._connection.create_function("spaced", 1, spaced, deterministic=True)
             self._migrate()
-            self._connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
-            )
+            self._use_wal()
+            self._connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
 
     def execute(self, sql: str, *values: object) -> list[Any]:
         with self._explained():
             return self._connection.execute(sql, values).fetchall()
 
+    def stream(self, sql: str, *values: object) -> Generator[Any, None, None]:
+        """Rows one by one, for a reader that may stop early."""
+        with self._explained(), closing(self._connection.execute(sql, values)) as cursor:
+            yield from cursor
+
+    def size(self) -> int:
+        """Bytes in use. Pages that were freed are used again before the file grows."""
+        pages, free, each = (
+            self.execute(f"PRAGMA {name}")[0][0] for name in ("page_count", "freelist_count", "page_size")
+        )
+        return int((pages - free) * each)
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """One that is opened inside another is part of it."""
+        if self._connection.in_transaction:
+            yield
+            return
         with self._explained(), self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield
 
     def close(self) -> None:
         self._connection.close()
+        self.leases.close()
 
     def _format(self) -> int:
         [(stored,)] = self.execute("PRAGMA user_version")
@@ -55,9 +94,19 @@ class Database:
                         statement = ""
             self.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
+    def _use_wal(self) -> None:
+        # SQLite does not wait for the lock here. The mode is stored in the file, so the other host sets it for both.
+        try:
+            self._connection.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
-            raise PieError(f"Pie cannot use {self.path}: {error}.", "storage") from error
+            # The low byte is the primary result code.
+            advice = ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "Pie cannot use {path}: {error}.")
+            raise PieError(advice.format(path=self.path, error=error), "storage") from error

@@ -1,0 +1,20 @@
+// Shows the user which element Pie is acting on.
+
+// Longer than the animations that settle.js cuts short and waits on.
+const HIGHLIGHT_MS = 1200;
+
+/**
+ * An animated outline adds no node, changes no attribute and takes no space, so snapshots, observers and hit
+ * tests never meet it. It returns at once.
+ * @param {Element} element
+ */
+function highlight(element) {
+  if (document.hidden) return;
+  const ring = { outlineStyle: "solid", outlineWidth: "3px", outlineOffset: "2px" };
+  const frames = [
+    { ...ring, outlineColor: "#d6336c" },
+    { ...ring, outlineColor: "#d6336c", offset: 0.6 },
+    { ...ring, outlineColor: "transparent" },
+  ];
+  element.animate(frames, { id: "pie-highlight", duration: HIGHLIGHT_MS });
+}

@@ -1,0 +1,183 @@
+"""One saved conversation: its items, its model history and its state."""
+
+import json
+import time
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from pie_host.protocol.conversations import Activity, ConversationSummary
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import AssistantMessage, Message, UserMessage
+from pie_host.protocol.transcript import AnswerItem, CardItem, Item, NoticeItem, QuestionItem, StepItem, UserItem
+from pie_host.store.database import Database
+from pie_host.store.leases import Leases
+
+TITLE_LENGTH = 60
+ARCHIVE_SECONDS = 30 * 24 * 3600
+SUMMARY = "SELECT id, title, updated, archived, runner FROM conversations"
+INTERRUPTED = "The task was interrupted before it finished."
+POSITION = "(SELECT position FROM items WHERE conversation = ?1 AND id = ?2)"
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def title_from(message: str) -> str:
+    title = " ".join(message.split())
+    return title if len(title) <= TITLE_LENGTH else title[: TITLE_LENGTH - 1] + "…"
+
+
+def summarize(row: Any, leases: Leases) -> ConversationSummary:
+    key, title, updated, archived, runner = row
+    activity: Activity = "idle" if runner is None else "running" if leases.is_own(runner) else "elsewhere"
+    expires = None if archived is None else archived + ARCHIVE_SECONDS
+    return ConversationSummary(id=key, title=title, updated=updated, activity=activity, expires=expires)
+
+
+class Conversation:
+    def __init__(self, database: Database, conversation: str) -> None:
+        self.id = conversation
+        self._database = database
+
+    def summary(self) -> ConversationSummary:
+        for row in self._query(f"{SUMMARY} WHERE id = ?"):
+            return summarize(row, self._database.leases)
+        raise PieError(f"There is no conversation {self.id}. `pie sessions list` shows them.", "not_found")
+
+    def rename(self, title: str) -> None:
+        if not 0 < len(title := " ".join(title.split())) <= 200:
+            raise PieError("A title needs 1 to 200 characters.", "invalid")
+        self._query("UPDATE conversations SET title = ?2 WHERE id = ?1", title)
+
+    def note_opened(self) -> None:
+        self._query("UPDATE conversations SET opened = ?2 WHERE id = ?1", time.time())
+
+    def archive(self, archived: bool) -> None:
+        with self._database.transaction():
+            self._require_idle()
+            self._query("UPDATE conversations SET archived = ?2 WHERE id = ?1", time.time() if archived else None)
+
+    def delete(self) -> None:
+        with self._database.transaction():
+            self._require_idle()
+            self._query("DELETE FROM conversations WHERE id = ?")
+
+    def release(self) -> None:
+        self._query("UPDATE conversations SET runner = NULL WHERE id = ?")
+
+    def mark_interrupted(self, runner: str) -> None:
+        """Close what a process that died left open. Nothing is run again, and no card is approved."""
+        with self._database.transaction():
+            if not self._query(
+                "UPDATE conversations SET runner = NULL WHERE id = ? AND runner = ? RETURNING id", runner
+            ):
+                return
+            for item in self.items():
+                if isinstance(item, StepItem) and item.status == "running":
+                    self.save_item(item.model_copy(update={"status": "unknown"}))
+                elif isinstance(item, CardItem | QuestionItem) and item.open:
+                    self.save_item(item.model_copy(update={"open": False}))
+            self.save_item(NoticeItem(level="warning", text=INTERRUPTED, code="interrupted"))
+
+    def items(self, *, last: int = -1, before: str | None = None) -> list[Item]:
+        rows = self._query(
+            f"SELECT json FROM items WHERE conversation = ?1 AND position < coalesce({POSITION}, 9e18)"
+            " ORDER BY position DESC LIMIT ?3",
+            *(before, last),
+        )
+        return [_adapter(Item).validate_json(text) for (text,) in reversed(rows)]
+
+    def text_of(self, item: str) -> str:
+        return str(
+            self._query(f"SELECT json_extract(json, '$.text') FROM items WHERE position = {POSITION}", item)[0][0]
+        )
+
+    def save_item(self, item: Item) -> None:
+        if not isinstance(item, UserItem | AnswerItem):
+            self._write(item)
+            return
+        with self._database.transaction():
+            self._write(item, self._history_length() if isinstance(item, UserItem) else None)
+            self._query(
+                f"INSERT OR REPLACE INTO item_words (rowid, words) VALUES ({POSITION}, spaced(?3))", item.id, item.text
+            )
+
+    def unheard_items(self) -> list[Item]:
+        """Everything from the first of the user's messages that never reached the model."""
+        roles = [message.role for message in self.messages()]
+        last_heard = max((index for index, role in enumerate(roles) if role == "user"), default=-1)
+        rows = self._query(
+            "SELECT json FROM items WHERE conversation = ?1 AND position >="
+            " (SELECT min(position) FROM items WHERE conversation = ?1 AND history_length > ?2) ORDER BY position",
+            last_heard,
+        )
+        return [_adapter(Item).validate_json(text) for (text,) in rows]
+
+    def rewind(self, item: str) -> None:
+        """Go back to just before one of the user's messages. The state stays: what was seen cannot be unseen."""
+        with self._database.transaction():
+            self._require_idle()
+            rows = self._query(f"SELECT history_length FROM items WHERE position = {POSITION}", item)
+            if not rows:
+                raise PieError("That message is no longer in the conversation.", "not_found")
+            self._query(f"DELETE FROM items WHERE conversation = ?1 AND position >= {POSITION}", item)
+            if (length := rows[0][0]) is None:
+                # The history has been compacted since, and its summary tells of what is being removed.
+                self.replace_messages(_retold(self.items()))
+            else:
+                self._query(
+                    "DELETE FROM messages WHERE position IN"
+                    " (SELECT position FROM messages WHERE conversation = ? ORDER BY position LIMIT -1 OFFSET ?)",
+                    length,
+                )
+
+    def messages(self) -> list[Message]:
+        rows = self._query("SELECT json FROM messages WHERE conversation = ? ORDER BY position")
+        return [_adapter(Message).validate_json(text) for (text,) in rows]
+
+    def add_message(self, message: Message) -> None:
+        self._query("INSERT INTO messages (conversation, json) VALUES (?, ?)", message.model_dump_json())
+
+    def replace_messages(self, messages: list[Message]) -> None:
+        with self._database.transaction():
+            self._query("UPDATE items SET history_length = NULL WHERE conversation = ? AND history_length IS NOT NULL")
+            self._query("DELETE FROM messages WHERE conversation = ?")
+            for message in messages:
+                self.add_message(message)
+
+    def state(self, key: str) -> Any:
+        """A JSON value that outlives tasks, compaction and restarts, or None."""
+        rows = self._query("SELECT json FROM conversation_state WHERE conversation = ? AND key = ?", key)
+        return json.loads(rows[0][0]) if rows else None
+
+    def save_state(self, key: str, value: object) -> None:
+        self._query("INSERT OR REPLACE INTO conversation_state VALUES (?, ?, ?)", key, json.dumps(value))
+
+    def _write(self, item: Item, history_length: int | None = None) -> None:
+        self._query(
+            "INSERT INTO items (conversation, id, json, history_length) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (conversation, id) DO UPDATE SET json = excluded.json",
+            *(item.id, item.model_dump_json(), history_length),
+        )
+
+    def _history_length(self) -> int:
+        return int(self._query("SELECT count(*) FROM messages WHERE conversation = ?")[0][0])
+
+    def _require_idle(self) -> None:
+        if self.summary().activity != "idle":
+            raise PieError("A task is running in this conversation. Stop it first.", "busy")
+
+    def _query(self, sql: str, *values: object) -> list[Any]:
+        return self._database.execute(sql, self.id, *values)
+
+
+def _retold(items: list[Item]) -> list[Message]:
+    return [
+        UserMessage(text=item.text) if isinstance(item, UserItem) else AssistantMessage(text=item.text)
+        for item in items
+        if isinstance(item, UserItem | AnswerItem) and item.text
+    ]
