@@ -15,7 +15,7 @@ from pie_host import Pie
 from tests.support.model import ScriptedModel
 
 SKILLS = 500
-PROCESSES = 5
+PROCESSES = 3
 TASKS = 9
 SKILL = """---
 name: report-{number}

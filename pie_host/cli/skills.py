@@ -12,7 +12,8 @@ from pie_host.app.features.skills import open_library
 from pie_host.protocol.paths import pie_home
 from pie_host.protocol.skills import Skill
 from pie_host.skills.archive import export_path, import_path
-from pie_host.skills.discovery import load_skills, read_text
+from pie_host.skills.discovery import load_skills
+from pie_host.skills.files import read_text
 from pie_host.skills.library import Library
 from pie_host.skills.rules import check_changeable
 from pie_host.store.database import Database

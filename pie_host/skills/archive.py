@@ -12,7 +12,8 @@ from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import private_folder
 from pie_host.protocol.skills import Skill
 from pie_host.skills.discovery import load_skills, own_files
-from pie_host.skills.library import Library, explained
+from pie_host.skills.files import explained
+from pie_host.skills.library import Library
 
 LARGEST_IMPORT = 50_000_000
 MOST_FILES = 10_000

@@ -10,15 +10,15 @@ from pathlib import Path
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.skills import Skill, SkillProblem, SkillSource
 from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, parse_skill
+from pie_host.skills.files import read_text
 
-LARGEST_TEXT = 1_000_000
 MOST_ENTRIES = 100_000
 DEEPEST = 40
 SKIPPED_FOLDERS = {".git", ".venv", "node_modules", "__pycache__", "__MACOSX"}
 NOT_SKILLS = {"readme.md", "license.md", "changelog.md", "contributing.md", "agents.md", "claude.md"}
 
 # A file's path within its skill, and what tells whether it has changed.
-Stamp = tuple[str, int, int, int]
+Stamp = tuple[str, int, int, int, int]
 
 
 @dataclass
@@ -51,17 +51,22 @@ class Catalogue:
 
 
 class Scanner:
-    def __init__(self) -> None:
-        self.entries: dict[str, Entry] = {}
+    def __init__(self, entries: dict[str, Entry]) -> None:
+        # By path, as of the latest scan.
+        self.entries = entries
 
     def scan(self, roots: Iterable[tuple[Path, SkillSource]]) -> Catalogue:
         """Of two skills with one name, the one from the earlier root wins."""
         catalogue = Catalogue()
         visited: set[str] = set()
+        earlier, self.entries = self.entries, {}
         for root, source in roots:
             for found in _Walk(catalogue.diagnostics, visited).root(root, required=source == "extra"):
                 try:
-                    skill = self._entry(found, source).skill
+                    entry = earlier.get(found.path)
+                    if not entry or entry.stamps != found.stamps or entry.skill.source != source:
+                        entry = Entry(_read(found, source), found.stamps)
+                    self.entries[found.path], skill = entry, entry.skill
                     first = catalogue.by_name.setdefault(skill.name, skill)
                     if first.path != skill.path:
                         raise PieError(f"The name {skill.name} is taken by {first.path}. Rename one of them.")
@@ -69,27 +74,10 @@ class Scanner:
                     catalogue.diagnostics.append(SkillProblem(path=found.path, message=str(error)))
         return catalogue
 
-    def _entry(self, found: Found, source: SkillSource) -> Entry:
-        entry = self.entries.get(found.path)
-        if not entry or entry.stamps != found.stamps or entry.skill.source != source:
-            entry = self.entries[found.path] = Entry(_read(found, source), found.stamps)
-        return entry
-
 
 def load_skills(paths: Iterable[str | os.PathLike[str]]) -> Catalogue:
     """The skills in these folders and files, and the files that could not be loaded, each with its cause."""
-    return Scanner().scan((Path(path), "extra") for path in paths)
-
-
-def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_TEXT:
-            raise PieError(f"{path.name} is larger than 1 MB. Split it into smaller files.", "invalid")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise PieError(f"{path.name} is not UTF-8 text. Save it as UTF-8.", "invalid") from None
-    except OSError as error:
-        raise PieError(f"Cannot read {path.name}: {error.strerror}.", "invalid") from None
+    return Scanner({}).scan((Path(path), "extra") for path in paths)
 
 
 def own_files(skill: Skill) -> dict[str, Path]:
@@ -177,4 +165,4 @@ class _Walk:
 
 
 def _stamp(name: str, status: os.stat_result) -> Stamp:
-    return name, status.st_ino, status.st_ctime_ns ^ (status.st_mtime_ns << 1), status.st_size
+    return name, status.st_ino, status.st_ctime_ns, status.st_mtime_ns, status.st_size

@@ -7,8 +7,7 @@ from pathlib import Path
 from pie_host.protocol.agents import Doc
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import private_folder
-from pie_host.skills.discovery import read_text
-from pie_host.skills.library import explained, replace_file
+from pie_host.skills.files import explained, read_text, replace_file
 
 LARGEST_DOCS = 200_000
 DOC_NAME = re.compile(r"\w[\w .()-]{0,79}")

@@ -13,6 +13,8 @@ from pie_host.protocol.paths import bundled, private_folder
 from pie_host.protocol.skills import Author, Skill, SkillDraft, SkillFolders, SkillMarks, SkillSource
 from pie_host.skills.discovery import Catalogue, Scanner, content_digest
 from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, render_skill
+from pie_host.skills.files import explained, replace_file
+from pie_host.skills.index import read_index, write_index
 from pie_host.skills.names import skill_name
 from pie_host.skills.rules import MADE_IN_PIE, check_changeable, check_skill
 
@@ -35,7 +37,8 @@ class Library:
         self._paths = paths
         self._marks = marks
         self._folders = folders
-        self._scanner = Scanner()
+        self._index = home / "skills-index.json"
+        self._scanner = Scanner(read_index(self._index))
 
     @property
     def extra_folders(self) -> list[str]:
@@ -54,7 +57,10 @@ class Library:
         roots += [(Path(path), "extra") for path in [*map(str, self._paths), *self.extra_folders]]
         # Naming the user's own folder again does not make it read-only.
         roots = [root for root in roots if root[0].resolve() != self.user_folder.resolve()]
+        earlier = self._scanner.entries
         catalogue = self._scanner.scan([*roots, (self.user_folder, "user")])
+        if self._scanner.entries != earlier:
+            write_index(self._index, self._scanner.entries)
         for name, marks in self._marks.all().items():
             if skill := catalogue.by_name.get(name):
                 approved = skill.approved or marks.approved_digest == self._scanner.entries[skill.path].digest
@@ -120,6 +126,7 @@ class Library:
             else:
                 shutil.rmtree(place)
         self._marks.delete(skill.name)
+        self._index.unlink(missing_ok=True)
 
     def enable(self, name: str, enabled: bool) -> None:
         self._mark(self.get(name).name, disabled=not enabled)
@@ -164,25 +171,7 @@ def find_skill(name: str, among: dict[str, Skill]) -> Skill:
     raise PieError(f"There is no skill named {wanted}.{hint}", "invalid")
 
 
-@contextmanager
-def explained() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PieError(
-            f"Pie cannot use {error.filename or 'the skills folder'}: {error.strerror}.", "storage"
-        ) from None
-
-
 def _unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def replace_file(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{new_id()}")
-    try:
-        draft.write_text(text, encoding="utf-8", newline="\n")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

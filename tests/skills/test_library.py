@@ -110,3 +110,19 @@ def test_listing_and_checking(write_skill, tmp_path):
     assert "bad/SKILL.md: It has no description" in listed.stderr
     assert "[bold]Mine" in run("list").stdout and "Do it." in run("show", "MINE").stdout
     assert (run("check", bad).exit_code, run("check", tmp_path / "extra").exit_code) == (1, 0)
+
+
+def test_the_index_of_a_large_library_never_hides_a_change(write_skill, home):
+    for number in range(60):
+        write_skill(f"s{number}", body=f"Body {number}.")
+    index = home / "skills-index.json"
+    before = run("list", "--json").stdout
+    written = index.stat().st_mtime_ns
+    assert run("list", "--json").stdout == before and index.stat().st_mtime_ns == written
+    write_skill("s1", body="Changed")
+    assert json.loads(run("show", "s1", "--json").stdout)["template"] == "Changed"
+    run("delete", "s2", "--yes")
+    run("list")
+    assert "Body 2." not in index.read_text()
+    index.write_text("damaged")
+    assert json.loads(run("show", "s3", "--json").stdout)["template"] == "Body 3."

@@ -9,6 +9,7 @@ from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.models import Models
 from pie_host.app.features.skills import Skills
+from pie_host.app.features.tasks import Tasks
 from pie_host.protocol.agents import BEST_AGENT, Agent, AgentsChanged, DeleteAgent, ListAgents, SaveAgent
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import Prompt, UserMessage
@@ -96,14 +97,17 @@ class Agents(Feature):
     async def _best(self, task: Task) -> Agent | None:
         """One short model call, at a conversation's start. A slash command already says what to do."""
         agents = self.records.all()
-        if not agents or task.history.messages or split_command(task.request.text):
+        # A dry run is not among the running tasks, and calls no model.
+        running = self.host.feature(Tasks).running.get(task.conversation.id)
+        if not agents or not running or task.history.messages or split_command(task.request.text):
             return None
-        default = replace(task, supervisors=[], instructions=[], inbox=[])
-        await self.host.feature(Models).prepare(default)
+        starter = running.transcript.starter
+        use_environment = starter is not None and starter.role != "panel"
+        watch = await self.host.feature(Models).service.watch(replace(task, supervisors=[]), use_environment)
         choices = "\n".join(f"{key}: {agent.description}" for key, agent in agents.items())
         message = UserMessage(text=task.request.text[:LONGEST_EXCERPT])
-        model = await default.open_model()
-        reply = await model.complete(Prompt(system=CHOOSE + choices, tools=[], messages=[message]), lambda _: None)
+        prompt = Prompt(system=CHOOSE + choices, tools=[], messages=[message])
+        reply = await watch.router.complete(prompt, lambda _: None)
         said = f"-{skill_name(reply.text)}-"
         named = [key for key in agents if f"-{key}-" in said]
         return agents[max(named, key=len)] if named and not said.startswith("-none-") else None

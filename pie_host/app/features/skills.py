@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
-from pie_host.agent.gate import TaskOver
+from pie_host.agent.gate import Gate, TaskOver
 from pie_host.agent.task import Supervisor, Task
 from pie_host.app.feature import Feature
 from pie_host.protocol.base import Json
@@ -76,7 +77,7 @@ class Skills(Feature):
 
     def __init__(self, host: "Host") -> None:
         super().__init__(host)
-        self._uses: dict[str, SkillUse] = {}
+        self._uses: WeakKeyDictionary[Gate, SkillUse] = WeakKeyDictionary()
 
     @cached_property
     def library(self) -> Library:
@@ -84,11 +85,11 @@ class Skills(Feature):
 
     def scope(self, task: Task) -> Scope:
         """The skills that this task can use. A feature that runs earlier may change it."""
-        return self._uses.setdefault(task.conversation.id, SkillUse(Scope(self.library))).scope
+        return self._uses.setdefault(task.gate, SkillUse(Scope(self.library))).scope
 
     def invocation(self, task: Task) -> tuple[Skill, Json] | None:
-        """The skill that the task's slash command names, approved, and its inputs. Ask during `prepare`."""
-        use = self._uses.get(task.conversation.id)
+        """The skill that the task's slash command names, approved, and its inputs."""
+        use = self._uses.get(task.gate)
         return use.invocation if use else None
 
     async def save(self, draft: SkillDraft, *, author: Author, replaces: str | None = None) -> Skill:
@@ -144,9 +145,6 @@ class Skills(Feature):
             for skill in found[:MOST_SUGGESTIONS]
         ]
 
-    async def finish(self, task: Task, outcome: Outcome) -> None:
-        self._uses.pop(task.conversation.id, None)
-
     def _list(self, task: Task, skills: list[Skill]) -> None:
         """The listing is fixed at a conversation's first request, as the system prompt must not change."""
         listing = task.conversation.state("skill_listing")
@@ -177,7 +175,7 @@ class Skills(Feature):
             task.supervisors.append(Opener(task, action.tool, inputs.fill_arguments(action.arguments, params)))
         if skill.verify:
             task.supervisors.append(Verifier())
-        self._uses[task.conversation.id].invocation = skill, params
+        self._uses[task.gate].invocation = skill, params
         return skill
 
     async def _approved(self, task: Task, skill: Skill) -> Skill:

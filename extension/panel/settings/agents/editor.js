@@ -1,7 +1,7 @@
-import { h } from "../../dom.js";
+import { h, uniqueId } from "../../dom.js";
 import { call } from "../../host.js";
 import { t } from "../../i18n.js";
-import { field, form, toggle } from "../../ui.js";
+import { field, form, select, toggle } from "../../ui.js";
 import { checklist, editorActions } from "../skills/parts.js";
 
 const META_TOOLS = ["list_skills", "create_skill", "update_skill", "delete_skill"];
@@ -9,10 +9,9 @@ const META_TOOLS = ["list_skills", "create_skill", "update_skill", "delete_skill
 /** @param {Wire.Agent | null} agent @param {import("../skills/parts.js").Pages} pages */
 export async function agentEditor(agent, pages) {
   const [shelf, allDocs] = await Promise.all([call("ListSkills", {}), call("ListDocs", {})]);
+  const model = await modelFields(agent);
   const name = h("input", { required: true, value: agent?.name ?? "" });
   const description = h("textarea", { rows: 3, value: agent?.description ?? "" });
-  const provider = h("input", { value: agent?.provider ?? "" });
-  const model = h("input", { value: agent?.model ?? "" });
   const optional = allDocs.filter((doc) => !doc.always).map((doc) => doc.name);
   const docs = checklist(t("Docs"), optional, agent?.docs ?? [], t("Write docs in Settings, Docs and profile."));
   const skillNames = shelf.skills.map((skill) => skill.name);
@@ -23,8 +22,7 @@ export async function agentEditor(agent, pages) {
     const edited = {
       name: name.value,
       description: description.value,
-      provider: provider.value || null,
-      model: model.value || null,
+      ...model.chosen(),
       docs: docs.chosen(),
       skills: skills.chosen(),
       tools: tools.chosen(),
@@ -37,13 +35,42 @@ export async function agentEditor(agent, pages) {
     save,
     field(t("Name"), name),
     field(t("Description"), description, t("What it is for. Pie goes by this when it picks the best agent.")),
-    field(t("Provider"), provider),
-    field(t("Model"), model),
+    model.elements,
     docs.element,
     skills.elements,
     tools.elements,
     editorActions(pages),
   );
+}
+
+/** @param {Wire.Agent | null} agent */
+async function modelFields(agent) {
+  const forms = (await call("GetModelSettings", {})).providers.map((saved) => saved.form);
+  const names = new Set([...forms.map((form) => form.name), agent?.provider].flatMap((name) => name || []));
+  const known = h("datalist", { id: uniqueId() });
+  const model = h("input", { value: agent?.model ?? "", list: known.id });
+  const modelField = field(t("Model"), model);
+  const providerForm = () => forms.find((form) => form.name === provider.value);
+  const draw = () => {
+    modelField.hidden = !provider.value;
+    model.placeholder = providerForm()?.model ?? "";
+  };
+  const options = [...names].map((name) => /** @type {[string, string]} */ ([name, name]));
+  const provider = select([["", t("Your default model")], ...options], agent?.provider ?? "", () => {
+    model.value = "";
+    draw();
+  });
+  model.onfocus = async () => {
+    const form = providerForm();
+    // A provider that lists no models still takes a typed name.
+    const listed = form ? await call("ListModels", { form }).catch(() => []) : [];
+    known.replaceChildren(...listed.map((value) => h("option", { value })));
+  };
+  draw();
+  return {
+    elements: [field(t("Provider"), provider), modelField, known],
+    chosen: () => ({ provider: provider.value || null, model: model.value.trim() || null }),
+  };
 }
 
 /**
