@@ -39,5 +39,3 @@ def explained() -> Iterator[None]:
         raise PieError(
             f"Pie cannot use {error.filename or 'the skills folder'}: {error.strerror}.", "storage"
         ) from None
-
-

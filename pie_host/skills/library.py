@@ -2,12 +2,10 @@
 
 import difflib
 import shutil
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from pie_host.protocol.base import new_id
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import bundled, private_folder
 from pie_host.protocol.skills import Author, Skill, SkillDraft, SkillFolders, SkillMarks, SkillSource
@@ -173,5 +171,3 @@ def find_skill(name: str, among: dict[str, Skill]) -> Skill:
 
 def _unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-

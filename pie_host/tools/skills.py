@@ -10,8 +10,8 @@ from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.protocol.skills import Skill, SkillDraft
 from pie_host.skills.discovery import own_files
-from pie_host.skills.files import read_text
 from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, compact, render_skill
+from pie_host.skills.files import read_text
 from pie_host.skills.listing import listed_skills, search_skills, skill_line
 from pie_host.skills.rules import check_changeable
 from pie_host.skills.scope import Scope

@@ -64,7 +64,7 @@ function skillRow({ name, description, source, enabled, approved, author, script
   );
   const show = source === "user" ? skillEditor : skillViewer;
   const open = async () => pages.open(show(await call("GetSkill", { name }), shelf, pages));
-  const power = toggle(t("Use {name}", { name }), enabled, (on) => call("EnableSkill", { name, enabled: on }));
+  const power = toggle(t("Switch on {name}", { name }), enabled, (on) => call("EnableSkill", { name, enabled: on }));
   power.classList.add("skill-switch");
   return row(
     heading,

@@ -14,7 +14,7 @@ from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import AssistantMessage, UserMessage
 from pie_host.protocol.skills import Author, Skill, SkillDraft, SkillFolders, SkillMarks
-from pie_host.protocol.tasks import Outcome, Suggest, Suggestion
+from pie_host.protocol.tasks import Suggest, Suggestion
 from pie_host.skills import params as inputs
 from pie_host.skills.library import Library, find_skill
 from pie_host.skills.listing import format_skills_for_prompt, search_skills, skill_line, suits_url
