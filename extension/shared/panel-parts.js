@@ -10,5 +10,6 @@ export const SETTINGS_SECTIONS = [
 export const SERVICES = [];
 /** @type {string[]} */
 export const CATALOGUES = [
+  "skills.json",
   "tabs.json"
 ];

@@ -17,7 +17,8 @@ DEEPEST = 40
 def split(text: str) -> tuple[str, str]:
     """The YAML and the body."""
     if block := BLOCK.match(text):
-        return block[1], text[block.end() :].strip()
+        # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+        return block[1].replace("\xa0", " "), text[block.end() :].strip()
     if text.lstrip().startswith("---"):
         raise PieError("Its front matter is never closed. End it with a line of ---.", "invalid")
     raise PieError("It has no front matter. Start it with ---, a name, a description and --- again.", "invalid")

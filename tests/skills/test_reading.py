@@ -28,6 +28,7 @@ VARIANTS = {
     "unquoted colon, wrapped": CLEAN.replace(DESCRIPTION, "description: Use when: an order\n  is late"),
     "folded": CLEAN.replace(DESCRIPTION, "description: >-\n  Use when: an order\n  is late"),
     "unknown keys": CLEAN.replace(TOOLS, f"{TOOLS}\nversion: 1.10\nargument-hint: [order] [days]\ntags: [a, b]"),
+    "no-break spaces": CLEAN.replace(TOOLS, TOOLS.replace(" ", "\xa0")),
     "comment": CLEAN.replace(TOOLS, f"# Few tools\n{TOOLS}"),
     "capitals": CLEAN.replace("name: late-order", "Name: Late Order"),
     "underscore": CLEAN.replace("late-order", "late_order"),
