@@ -34,5 +34,3 @@ chrome.runtime.onConnect.addListener((port) => {
     if (link.status.state === "ready") emit("PanelClosed", { panel });
   });
 });
-
-chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: true });

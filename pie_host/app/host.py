@@ -38,6 +38,7 @@ class Host:
         self.conversations = Conversations(self.database)
         self.vault = Vault(home)
         self.clients: set[Client] = set()
+        self.closing = False
         self.launches_browser = start_browser is not None
         self._start_browser = start_browser
         self._browser: asyncio.Future[Browser] = asyncio.get_running_loop().create_future()
@@ -98,6 +99,7 @@ class Host:
         return task
 
     async def close(self) -> None:
+        self.closing = True
         for task in self._background:
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)

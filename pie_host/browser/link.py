@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from pie_host.browser.page import Page
 from pie_host.browser.tab_undo import TabUndo
@@ -22,12 +23,14 @@ class Browser:
         self.tab_undo = TabUndo(worker)
         # The blank tab that a browser of Pie's own starts with, until a task takes it.
         self.spare_tab: int | None = None
+        # Kept only while a task still refers to them.
+        self.closed: WeakSet[Page] = WeakSet()
         self._worker = worker
         self._pages: dict[int, Page] = {}
         self._listeners: defaultdict[str, list[tuple[type[BrowserEvent], Callable[[Any], object]]]]
         self._listeners = defaultdict(list)
         self._rulings: set[asyncio.Task[None]] = set()
-        self.listen(TabClosed, lambda event: self._pages.pop(event.tab, None))
+        self.listen(TabClosed, self._on_closed)
         self.listen(RequestHeld, self._on_held)
 
     async def call(self, request: BrowserRequest[R]) -> R:
@@ -61,6 +64,10 @@ class Browser:
     def dispatch(self, method: str, params: Json) -> None:
         for kind, listener in list(self._listeners[method]):
             listener(kind.model_validate(params))
+
+    def _on_closed(self, event: TabClosed) -> None:
+        if page := self._pages.pop(event.tab, None):
+            self.closed.add(page)
 
     def _on_held(self, event: RequestHeld) -> None:
         ruling = asyncio.create_task(self.page(event.tab).rule_on(event))

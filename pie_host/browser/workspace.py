@@ -35,6 +35,9 @@ class Workspace:
 
     async def page(self) -> Page:
         """The task's tab. A task that has none gets a new one."""
+        if any(page.tab == self.tab for page in (await self.browser()).closed):
+            self.tab = None
+            raise PieError("The tab was closed. Navigate to a page to carry on in a new one.", "tab_closed")
         if self.tab is None:
             self.tab = (await self.new_page(active=self.attended)).tab
         return await self.claim(self.tab)

@@ -28,6 +28,7 @@ from pie_host.protocol.tasks import (
     TaskEnded,
 )
 from pie_host.protocol.transcript import CardItem, NoticeItem, QuestionItem, UserItem
+from pie_host.store.conversation import INTERRUPTED
 from pie_host.tools.context import Context
 
 if TYPE_CHECKING:
@@ -125,7 +126,10 @@ class Tasks(Feature):
         except PieError as error:
             answer, code = str(error), error.code
         except asyncio.CancelledError:
-            answer, status = "Stopped.", "stopped"
+            if self.host.closing:
+                answer, code = INTERRUPTED, "interrupted"
+            else:
+                answer, status = "Stopped.", "stopped"
         except Exception as error:
             log.exception("The task failed")
             answer, code = f"Pie hit a fault of its own: {error!r}. The log has the details.", "internal"
