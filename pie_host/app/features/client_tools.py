@@ -1,0 +1,51 @@
+"""Functions that a program offers as tools. They run in that program, and only its own work sees them."""
+
+from weakref import WeakKeyDictionary
+
+from typing import TYPE_CHECKING
+
+from pie_host.agent.gate import Gate
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.protocol.base import Json
+from pie_host.protocol.calls import OfferedTool, OfferTools, RunOfferedTool
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Facts, Step
+from pie_host.tools.context import Context
+from pie_host.tools.outside import outside_tool
+from pie_host.tools.registry import Output, Tool
+from pie_host.transport.peer import Peer
+
+if TYPE_CHECKING:
+    from pie_host.app.host import Host
+
+
+class ClientTools(Feature):
+    # Early, so that tool lists apply to these too.
+    order = 10
+
+    def __init__(self, host: "Host") -> None:
+        super().__init__(host)
+        self._offers: WeakKeyDictionary[Client, list[OfferedTool]] = WeakKeyDictionary()
+
+    @handles
+    async def offer(self, client: Client, request: OfferTools) -> None:
+        taken = {"more_tools", "use_tool", *(tool.name for tool in await self.host.tools())}
+        if clashes := taken & {offer.spec.name for offer in request.tools}:
+            raise PieError(f"Pie already has a tool named {min(clashes)}. Rename your function.", "invalid")
+        self._offers[client] = request.tools
+
+    async def equip(self, gate: Gate) -> None:
+        if client := getattr(gate.context.user, "starter", None):
+            gate.tools.update({offer.spec.name: _tool(client.peer, offer) for offer in self._offers.get(client, ())})
+
+
+def _tool(peer: Peer, offer: OfferedTool) -> Tool:
+    name = offer.spec.name
+
+    async def run(context: Context, arguments: Json) -> Output:
+        result = await peer.call(RunOfferedTool(name=name, arguments=arguments))
+        return Output(result.text, source="tool", data=result.data, ok=result.ok)
+
+    steps = [Step(verb="other", asks="It runs a function that changes something.")] if offer.effect == "act" else []
+    return outside_tool(offer.spec, offer.effect, None, Facts(summary=f"Run {name}", steps=steps), run)

@@ -1,0 +1,206 @@
+"""One connection to one server, from its start until it fails or is closed."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client.sse import sse_client
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from pie_host.app.mcp.config import Launch
+from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import Image, ToolSpec
+from pie_host.protocol.version import VERSION
+from pie_host.tools.outside import object_schema
+from pie_host.tools.registry import Output
+
+# Long enough for npx or uvx to download a server.
+START_SECONDS = 60
+CHECK_SECONDS = 10
+CHECK_EVERY_SECONDS = 60
+# A server that answered this recently is called without a check first.
+FRESH_SECONDS = 2
+MOST_TOOLS = 1000
+LOG_TAIL_CHARACTERS = 400
+IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+
+# The SDK logs failures with their whole address, which may hold a key. Pie reports them itself.
+logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
+
+
+class Connection:
+    def __init__(self, launch: Launch, log_file: Path, on_change: Callable[[], None]) -> None:
+        # None until the server has listed them.
+        self.tools: list[ToolSpec] | None = None
+        self.problem = ""
+        self._launch = launch
+        self._log_file = log_file
+        self._on_change = on_change
+        self._client: Client | None = None
+        self._settled = asyncio.Event()
+        self._tools_changed = asyncio.Event()
+        self._heard = 0.0
+        self._refusal = ""
+        # The SDK's contexts must be entered and left by one task.
+        self._holder = asyncio.create_task(self._hold())
+
+    async def is_healthy(self, *, trust_recent: bool = True) -> bool:
+        await self._settled.wait()
+        if self._client and not (trust_recent and time.monotonic() - self._heard < FRESH_SECONDS):
+            try:
+                await self._list_tools(self._client)
+            except Exception as error:
+                self._fail(error)
+        return self._client is not None
+
+    async def call(self, tool: str, arguments: Json, seconds: float) -> Output:
+        """Never repeats a call, which may have had its effect."""
+        if not self._client:
+            raise PieError(self.problem)
+        try:
+            async with asyncio.timeout(seconds):
+                result = await self._client.call_tool(tool, arguments)
+        except TimeoutError:
+            raise PieError(f"The server gave no answer in {seconds:g} s, so the outcome is unknown.") from None
+        except Exception as error:
+            self._heard = 0
+            if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED:
+                raise PieError(f"The server refused the call: {self._launch.masked(str(error))}") from None
+            raise PieError(f"The call broke off, so its outcome is unknown. {self._explain(error)}") from None
+        self._heard = time.monotonic()
+        return _output(result)
+
+    async def close(self) -> None:
+        self._client = None
+        self._settled.set()
+        if not self._holder.cancelling():
+            self._holder.cancel()
+        await asyncio.wait([self._holder])
+
+    async def _hold(self) -> None:
+        try:
+            async with asyncio.timeout(START_SECONDS) as start, self._connect() as client:
+                await self._list_tools(client)
+                start.reschedule(None)
+                self._client = client
+                self._settled.set()
+                while self._client:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._tools_changed.wait(), CHECK_EVERY_SECONDS)
+                    self._tools_changed.clear()
+                    await self.is_healthy(trust_recent=False)
+        except Exception as error:
+            self._fail(error)
+
+    @asynccontextmanager
+    async def _connect(self) -> AsyncIterator[Client]:
+        async with Client(
+            self._transport(),
+            client_info=types.Implementation(name="Pie", version=VERSION),
+            message_handler=self._on_message,
+            mode="legacy" if self._launch.transport == "sse" else "auto",
+            cache=None,
+            # A result is worth having even where it breaks the server's own output schema.
+            validate_tool_results=False,
+        ) as client:
+            yield client
+
+    @asynccontextmanager
+    async def _transport(self) -> AsyncIterator[Any]:
+        launch = self._launch = self._launch.expanded()
+        if launch.transport == "stdio":
+            server = StdioServerParameters(command=launch.command, args=launch.args, env=launch.env, cwd=launch.cwd)
+            with self._log_file.open("w") as log:
+                async with stdio_client(server, log) as streams:
+                    yield streams
+        elif launch.transport == "sse":
+            async with sse_client(launch.url, launch.headers, CHECK_SECONDS, sse_read_timeout=3600) as streams:
+                yield streams
+        else:
+            timeout, hooks = httpx2.Timeout(CHECK_SECONDS, read=None), {"response": [self._on_response]}
+            async with (
+                httpx2.AsyncClient(headers=launch.headers, timeout=timeout, event_hooks=hooks) as http,
+                streamable_http_client(launch.url, http_client=http) as streams,
+            ):
+                yield streams
+
+    async def _on_response(self, response: httpx2.Response) -> None:
+        # The SDK's own error leaves the status out.
+        if response.request.method == "POST":
+            self._refusal = _refusal(response) if response.status_code >= 300 else ""
+
+    async def _on_message(self, message: object) -> None:
+        if isinstance(message, types.ToolListChangedNotification):
+            self._tools_changed.set()
+
+    async def _list_tools(self, client: Client) -> None:
+        tools: list[types.Tool] = []
+        async with asyncio.timeout(CHECK_SECONDS):
+            cursor = None
+            while len(tools) < MOST_TOOLS:
+                page = await client.list_tools(cursor=cursor)
+                tools += page.tools
+                if not (cursor := page.next_cursor):
+                    break
+        self._heard = time.monotonic()
+        specs = [
+            ToolSpec(name=tool.name, description=tool.description or "", parameters=object_schema(tool.input_schema))
+            for tool in tools[:MOST_TOOLS]
+        ]
+        if specs != self.tools:
+            self.tools = specs
+            self._on_change()
+
+    def _fail(self, error: BaseException) -> None:
+        self.problem = self.problem or self._explain(error)
+        self._client = None
+        self._settled.set()
+        self._tools_changed.set()
+        self._on_change()
+
+    def _explain(self, error: BaseException) -> str:
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, PieError):
+            return str(error)
+        if isinstance(error, FileNotFoundError):
+            return f"{error.filename or self._launch.command} was not found. Install it, or give its full path."
+        if isinstance(error, TimeoutError):
+            return "The server did not answer in time."
+        if isinstance(error, httpx2.HTTPStatusError):
+            return _refusal(error.response)
+        said = self._log_file.read_text(errors="replace") if self._launch.command and self._log_file.exists() else ""
+        cause = self._refusal or f"The connection failed: {self._launch.masked(str(error)) or type(error).__name__}"
+        return f"{cause}\n{self._launch.masked(said)[-LOG_TAIL_CHARACTERS:]}".strip()
+
+
+def _refusal(response: httpx2.Response) -> str:
+    if response.status_code in (401, 403):
+        return f"The server answered {response.status_code}. Check its Authorization header."
+    return f"The server answered {response.status_code}. Check its address."
+
+
+def _output(result: types.CallToolResult) -> Output:
+    texts, images = [], []
+    for part in result.content:
+        match part:
+            case types.TextContent(text=text) | types.EmbeddedResource(resource=types.TextResourceContents(text=text)):
+                texts.append(text)
+            case types.ImageContent() if part.mime_type in IMAGE_TYPES:
+                images.append(Image(media_type=part.mime_type, base64=part.data))
+            case types.ResourceLink():
+                texts.append(f"{part.name}: {part.uri}")
+            case _:
+                texts.append(f"[{part.type} that Pie cannot show]")
+    data = result.structured_content
+    text = "\n".join(texts) or ("Done." if data is None else json.dumps(data, ensure_ascii=False))
+    return Output(text, source="tool", images=images, data=text if data is None else data, ok=not result.is_error)

@@ -1,0 +1,91 @@
+"""Tools that are not Pie's own: an MCP server's, the user's JavaScript, a program's functions."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from pie_host.protocol.base import Json, new_id
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Effect, Facts
+from pie_host.protocol.messages import ToolSpec
+from pie_host.tools.context import Context
+from pie_host.tools.registry import Output, Plan, Tool
+
+PAGE_CHARACTERS = 12_000
+MOST_KEPT_RESULTS = 20
+# The one argument of a call that asks for a result's next page. It does not run the tool again.
+MORE = "_more"
+
+_long_results: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class OutsideTool(Tool):
+    outside: ClassVar[bool] = True
+
+
+def outside_tool(
+    spec: ToolSpec,
+    effect: Effect,
+    group: str | None,
+    facts: Facts,
+    run: Callable[[Context, Json], Awaitable[Output]],
+) -> OutsideTool:
+    async def plan(context: Context, arguments: Json) -> Plan:
+        async def first_page() -> Output:
+            return _paged(spec.name, await run(context, arguments))
+
+        async def next_page() -> Output:
+            return _continued(spec.name, str(arguments[MORE]))
+
+        if MORE in arguments:
+            return Plan(Facts(summary=f"Read more from {spec.name}"), next_page)
+        _check_arguments(spec, arguments)
+        return Plan(facts, first_page)
+
+    return OutsideTool(spec.name, spec.description, effect, lambda: spec.parameters, plan, group)
+
+
+def object_schema(schema: object) -> Json:
+    """Providers refuse a tool whose schema is not an object with properties."""
+    given = schema if isinstance(schema, dict) else {}
+    properties = given.get("properties")
+    return {**given, "type": "object", "properties": properties if isinstance(properties, dict) else {}}
+
+
+def _check_arguments(spec: ToolSpec, arguments: Json) -> None:
+    from jsonschema.exceptions import best_match
+    from jsonschema.validators import validator_for
+    from referencing import Registry
+
+    try:
+        # An empty registry, so that a $ref fetches nothing.
+        validator = validator_for(spec.parameters)(spec.parameters, registry=Registry())
+        problem = best_match(validator.iter_errors(arguments))
+    except Exception:
+        return  # The schema itself is faulty, so only the tool can judge.
+    if problem:
+        where = "".join(f"{part}: " for part in problem.absolute_path)
+        # Not "invalid": the message quotes the schema, so it must count as untrusted.
+        raise PieError(f"Wrong arguments for {spec.name} ({where}{problem.message}).", "wrong_arguments")
+
+
+def _paged(tool: str, output: Output) -> Output:
+    if len(output.text) <= PAGE_CHARACTERS:
+        return output
+    key = new_id()
+    _long_results[f"{tool}:{key}"] = output.text
+    if len(_long_results) > MOST_KEPT_RESULTS:
+        del _long_results[next(iter(_long_results))]
+    return replace(output, text=_continued(tool, f"{key}-1").text)
+
+
+def _continued(tool: str, token: str) -> Output:
+    key, _, number = token.partition("-")
+    text = _long_results.get(f"{tool}:{key}", "")
+    pages = -(-len(text) // PAGE_CHARACTERS)
+    if not number.isdecimal() or not 1 <= (page := int(number)) <= pages:
+        raise PieError(f"That page is no longer kept. Call {tool} again.", "invalid")
+    rest = f' For the next, call {tool} with {{"{MORE}": "{key}-{page + 1}"}}.' if page < pages else ""
+    part = text[(page - 1) * PAGE_CHARACTERS : page * PAGE_CHARACTERS]
+    return Output(f"{part}\n[Page {page} of {pages}.{rest}]", source="tool", data=part)
