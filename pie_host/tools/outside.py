@@ -28,7 +28,7 @@ def outside_tool(
     spec: ToolSpec,
     effect: Effect,
     group: str | None,
-    facts: Facts,
+    facts: Callable[[Context, Json], Facts],
     run: Callable[[Context, Json], Awaitable[Output]],
 ) -> OutsideTool:
     async def plan(context: Context, arguments: Json) -> Plan:
@@ -41,7 +41,7 @@ def outside_tool(
         if MORE in arguments:
             return Plan(Facts(summary=f"Read more from {spec.name}"), next_page)
         _check_arguments(spec, arguments)
-        return Plan(facts, first_page)
+        return Plan(facts(context, arguments), first_page)
 
     return OutsideTool(spec.name, spec.description, effect, lambda: spec.parameters, plan, group)
 

@@ -48,4 +48,4 @@ def _tool(peer: Peer, offer: OfferedTool) -> Tool:
         return Output(result.text, source="tool", data=result.data, ok=result.ok)
 
     steps = [Step(verb="other", asks="It runs a function that changes something.")] if offer.effect == "act" else []
-    return outside_tool(offer.spec, offer.effect, None, Facts(summary=f"Run {name}", steps=steps), run)
+    return outside_tool(offer.spec, offer.effect, None, lambda *_: Facts(summary=f"Run {name}", steps=steps), run)

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import importlib
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -114,6 +115,20 @@ class McpServers(Feature):
 
     def _tool(self, saved: SavedServer, spec: ToolSpec) -> Tool:
         name = saved.server.name
+        source = f"the MCP server {name}"
+        shown = spec.model_copy(update={"name": _tool_name(name, spec.name)})
+
+        def facts(context: Context, arguments: Json) -> Facts:
+            # Text that can only have come from this same server carries nothing new to it.
+            flows = arguments and context.guard.seen - {source}
+            step = Step(
+                verb="other",
+                asks=f"It calls a tool on the MCP server {name}.",
+                text=json.dumps(arguments, ensure_ascii=False) if flows else "",
+                allow_key=f"mcp:{saved.id}:{shown.name}",
+                allow_label=shown.name,
+            )
+            return Facts(summary=f"Call {shown.name}", steps=[step])
 
         async def run(context: Context, arguments: Json) -> Output:
             now = self._saved.get(name)
@@ -123,12 +138,10 @@ class McpServers(Feature):
             if connection.problem:
                 raise PieError(f"The MCP server {name} cannot be reached, so nothing was sent. {connection.problem}")
             # What it returns may be private, so the guard asks before the model's text goes to a site.
-            context.guard.seen.add(f"the MCP server {name}")
+            context.guard.seen.add(source)
             return await connection.call(spec.name, arguments, now.server.timeout_seconds)
 
-        shown = spec.model_copy(update={"name": _tool_name(name, spec.name)})
-        step = Step(verb="other", asks=f"It sends these arguments to the MCP server {name}.")
-        return outside_tool(shown, "act", name, Facts(summary=f"Call {shown.name}", steps=[step]), run)
+        return outside_tool(shown, "act", name, facts, run)
 
     async def _connection(self, saved: SavedServer, *, trust_recent: bool = True) -> "Connection":
         """A connection that has just worked, or else one whose `problem` says why a new one did not."""

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -109,6 +109,7 @@ class Connection:
             message_handler=self._on_message,
             mode="legacy" if self._launch.transport == "sse" else "auto",
             cache=None,
+            middleware=[_mend_tool_list],
             # A result is worth having even where it breaks the server's own output schema.
             validate_tool_results=False,
         ) as client:
@@ -153,7 +154,7 @@ class Connection:
                     break
         self._heard = time.monotonic()
         specs = [
-            ToolSpec(name=tool.name, description=tool.description or "", parameters=object_schema(tool.input_schema))
+            ToolSpec(name=tool.name, description=tool.description or "", parameters=tool.input_schema)
             for tool in tools[:MOST_TOOLS]
         ]
         if specs != self.tools:
@@ -181,6 +182,29 @@ class Connection:
         said = self._log_file.read_text(errors="replace") if self._launch.command and self._log_file.exists() else ""
         cause = self._refusal or f"The connection failed: {self._launch.masked(str(error)) or type(error).__name__}"
         return f"{cause}\n{self._launch.masked(said)[-LOG_TAIL_CHARACTERS:]}".strip()
+
+
+async def _mend_tool_list(message: Any, send: Callable[[Any], Awaitable[Json]]) -> Json:
+    """The SDK would refuse the whole list over one tool's faulty entry."""
+    result = await send(message)
+    if message.method == "tools/list":
+        result["tools"] = [
+            {
+                "name": tool["name"],
+                "description": str(tool.get("description") or ""),
+                "inputSchema": _usable_schema(tool.get("inputSchema")),
+            }
+            for tool in result.get("tools") or ()
+            if isinstance(tool, dict) and isinstance(tool.get("name"), str)
+        ]
+    return result
+
+
+def _usable_schema(given: object) -> Json:
+    schema = object_schema(given)
+    schema["properties"] = {name: one if isinstance(one, dict) else {} for name, one in schema["properties"].items()}
+    required = schema.pop("required", None)
+    return schema | ({"required": list(map(str, required))} if isinstance(required, list) else {})
 
 
 def _refusal(response: httpx2.Response) -> str:
