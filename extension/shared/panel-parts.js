@@ -2,14 +2,19 @@
 /** @type {string[]} */
 export const SETTINGS_SECTIONS = [
   "agents.js",
+  "custom-tools.js",
   "docs.js",
+  "mcp.js",
   "models.js",
   "skills.js"
 ];
 /** @type {string[]} */
-export const SERVICES = [];
+export const SERVICES = [
+  "custom-tools.js"
+];
 /** @type {string[]} */
 export const CATALOGUES = [
+  "ecosystem.json",
   "skills.json",
   "tabs.json"
 ];

@@ -22,8 +22,8 @@ class UnsavedConversation(Conversation):
     def summary(self) -> ConversationSummary:
         return ConversationSummary(id=self.id, title=self._title, updated=time.time())
 
-    def items(self) -> list[Item]:
-        return list(self._items.values())
+    def items(self, *, last: int = -1, before: str | None = None) -> list[Item]:
+        return [] if before else list(self._items.values())
 
     def save_item(self, item: Item) -> None:
         self._items[item.id] = item

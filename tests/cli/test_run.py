@@ -58,10 +58,15 @@ async def test_ctrl_c_at_a_card_stops_cleanly(starts, web, model):
     assert not any(psutil.pid_exists(int(line.split()[0])) for line in starts.read_text().splitlines())
 
 
-async def test_a_dry_run_needs_no_browser_key_or_model(starts):
-    done = await pie_command("run", "--dry-run", "Find the price")
+async def test_a_dry_run_needs_no_browser_key_or_model(starts, tmp_path):
+    skills = tmp_path / "more"
+    skills.mkdir()
+    (skills / "price.md").write_text("---\nname: price\ndescription: Finds a price\n---\nLook for the tag.")
+    (skills / "broken.md").write_text("---\nname: [\n")
+    done = await pie_command("run", "--dry-run", "-s", skills, "--agent-dir", tmp_path / "agent", "/price")
+    assert "broken.md" in done.err and (tmp_path / "agent").exists()
     assert done.code == 0 and "You are Pie" in done.out and '"name": "click"' in done.out
-    assert "Find the price" in done.out.split("# User")[1] and not starts.exists()
+    assert "Look for the tag." in done.out.split("# User")[1] and not starts.exists()
 
 
 async def test_mistakes_have_their_own_exit_codes(starts):

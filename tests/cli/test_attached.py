@@ -1,0 +1,65 @@
+import asyncio
+import json
+import signal
+import sys
+
+from playwright.async_api import expect
+
+from pie_host import Pie
+from tests.support.desktop import desktop, eventually
+from tests.support.model import call
+from tests.support.panel import side_panel
+from tests.support.shell import PIE, finish, model_flags, pie_command, start
+
+FORM = "<h1>Orders</h1><form method=post action=/send><button>Send</button></form>"
+
+
+async def test_pie_call_follows_the_user_and_open_leaves_their_page_alone(home, web):
+    async with desktop(home) as browser:
+        tab = await browser.open(web.page("<p>Hello \x1b[2J\x9b</p><button onclick=this.remove()>Fold</button>"))
+        first = await finish(await start(sys.executable, "-X", "importtime", *PIE[1:], "call", "snapshot"))
+        assert "Hello" in first.out and not {"\x1b", "\x9b"} & set(first.out)
+        assert not {"asyncio", "pydantic", "rich"} & {line.split("|")[-1].strip() for line in first.err.splitlines()}
+        # The ref is from another process's snapshot.
+        assert (await pie_command("call", "click", "-", text='{"target": "e1"}')).code == 0
+        failed = await pie_command("call", "click", '{"target": "Fold"}', "--json")
+        assert (failed.code, json.loads(failed.out)["ok"]) == (1, False)
+
+        draft = web.page("<p>My draft</p>", "mail.test")
+        await tab.goto(draft)
+        assert "My draft" in (await pie_command("call", "snapshot")).out
+        async with Pie.attach() as pie:
+            await pie.call("snapshot")
+            await pie.open(web.page("<p>One</p>"))
+            await pie.open(web.page("<p>Two</p>"))
+            assert "Two" in (await pie.call("snapshot")).text
+        assert tab.url == draft and len(tab.context.pages) == 2
+        assert "Two" in (await pie_command("call", "snapshot")).out
+        assert "click(target" in (await pie_command("call")).out
+    assert json.loads((await pie_command("sessions", "list", "--json")).out) == []
+
+
+async def test_an_attached_run_asks_in_the_panel_and_sees_no_page_unasked(home, web, model):
+    async with side_panel(home, web.page("<p>Private</p>")) as panel:
+        model.script("Four.", call("click", target="Send"), "Sent.")
+        assert (await pie_command("run", "2+2?", *model_flags(model))).out == "Four.\n"
+        assert "Private" not in str(model.requests)
+        running = asyncio.create_task(pie_command("run", "Send it", "--url", web.page(FORM), *model_flags(model)))
+        await panel.decide("approve")
+        done = await running
+        assert (done.code, done.out, len(web.writes)) == (0, "Sent.\n", 1) and "side panel" in done.err
+
+        # A card does not outlive the command that raised it.
+        await panel.tab.goto(web.page(FORM))
+        await panel.tab.bring_to_front()
+        calling = await start(*PIE, "call", "click", '{"target": "Send"}')
+        await expect(panel.card).to_be_visible()
+        calling.send_signal(signal.SIGINT)
+        assert (await finish(calling)).code == 130
+        await expect(panel.card).to_have_count(0)
+
+        async def nothing_waits():
+            return await panel.call("ActiveConversations") == []
+
+        await eventually(nothing_waits)
+        assert len(web.writes) == 1

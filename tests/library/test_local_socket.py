@@ -1,0 +1,42 @@
+import json
+import socket
+import stat
+from pathlib import Path
+
+import pytest
+from websockets.asyncio.client import connect
+from websockets.exceptions import InvalidStatus
+
+from pie_host.protocol.errors import PieError
+from pie_host.transport.address import URI, dial
+from pie_host.transport.local import connect_local, serve_local
+
+
+@pytest.mark.parametrize("unix", [True, False], ids=["unix socket", "loopback, as on Windows"])
+async def test_only_the_users_own_programs_get_in(tmp_path, monkeypatch, unix):
+    admitted = []
+    if not unix:
+        monkeypatch.delattr(socket, "AF_UNIX")
+    async with serve_local(tmp_path, admitted.append):
+        [advert] = tmp_path.glob("run/*")
+        address = json.loads(advert.read_text())
+        private = [advert, advert.parent, *([Path(address["path"]).parent] if unix else [])]
+        assert [stat.S_IMODE(path.stat().st_mode) & 0o077 for path in private] == [0] * len(private)
+
+        token = address["token"]
+        for headers in [{}, {"Authorization": "wrong"}, {"Authorization": token, "Origin": "http://app.test"}]:
+            with pytest.raises(InvalidStatus, match="403"):
+                await connect(URI, sock=dial(tmp_path)[0], additional_headers=headers)
+        assert admitted == []
+        async with connect_local(tmp_path):
+            pass
+    assert len(admitted) == 1 and not advert.exists()
+
+
+def test_the_advert_of_a_killed_host_is_cleared(tmp_path):
+    advert = tmp_path / "run" / "1.json"
+    advert.parent.mkdir()
+    advert.write_text(json.dumps({"token": "t", "path": str(tmp_path / "gone.sock")}))
+    with pytest.raises(PieError, match="pie start"):
+        dial(tmp_path)
+    assert not advert.exists()
