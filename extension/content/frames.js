@@ -1,7 +1,7 @@
 // Tells which frame element holds which frame. Chrome has no call for it, so the parent posts each a key.
 
 const FRAME_KEY_WAIT_MS = 200;
-/** @type {WeakMap<Element, string>} */
+/** By window, since a frame element that is moved gets a new frame. @type {WeakMap<object, string>} */
 const frameKeys = new WeakMap();
 /** @type {Map<string, WeakRef<HTMLIFrameElement>>} */
 const framesByKey = new Map();
@@ -9,19 +9,25 @@ const ownKey = /** @type {PromiseWithResolvers<string>} */ (Promise.withResolver
 
 /** @param {Element} element */
 function isFrame(element) {
-  return element.localName === "iframe" || element.localName === "frame";
+  const tag = element.localName;
+  return tag === "iframe" || tag === "frame" || (tag === "object" && !!(/** @type {HTMLObjectElement} */ (element).contentWindow));
 }
 
 /** @param {Element} element */
 function frameKey(element) {
-  const key = frameKeys.get(element) ?? `${DOCUMENT_ID}/${framesByKey.size}`;
-  frameKeys.set(element, key);
+  const owner = /** @type {HTMLIFrameElement} */ (element).contentWindow ?? element;
+  const key = frameKeys.get(owner) ?? `${DOCUMENT_ID}/${framesByKey.size}`;
+  frameKeys.set(owner, key);
   framesByKey.set(key, new WeakRef(/** @type {HTMLIFrameElement} */ (element)));
   return key;
 }
 
 answer("TagFrames", () => {
-  for (const [key, frame] of framesByKey) frame.deref()?.contentWindow?.postMessage({ pieFrameKey: key }, "*");
+  // Hidden frames get a key too, or the host would wait for them.
+  const known = [...framesByKey.values()].flatMap((frame) => frame.deref() ?? []);
+  for (const frame of new Set([...document.querySelectorAll("iframe"), ...known])) {
+    frame.contentWindow?.postMessage({ pieFrameKey: frameKey(frame) }, "*");
+  }
 });
 
 answer("FrameKey", ({ wait }) => (wait ? Promise.race([ownKey.promise, report("sleep", FRAME_KEY_WAIT_MS)]) : null));

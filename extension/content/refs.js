@@ -19,6 +19,14 @@ function refFor(element, role, name) {
   return entry.ref;
 }
 
+/** The elements that have refs now. @returns {Generator<[string, Element]>} */
+function* elementsWithRefs() {
+  for (const [ref, entry] of entriesByRef) {
+    const element = entry.element.deref();
+    if (element?.isConnected) yield [ref, element];
+  }
+}
+
 /** @param {string} ref */
 function elementFor(ref) {
   const entry = entriesByRef.get(ref);
@@ -28,7 +36,8 @@ function elementFor(ref) {
   }
   const name = nameOf(element);
   if (name !== entry.name || (roleOf(element) || "text") !== entry.role) {
-    throw new PageError(`${ref} was "${entry.name}" and is now "${name}". Take a snapshot for current refs.`, "stale");
+    const now = isRendered(element) ? `"${name}"` : "hidden";
+    throw new PageError(`${ref} was "${entry.name}" and is now ${now}. Take a snapshot for current refs.`, "stale");
   }
   return element;
 }

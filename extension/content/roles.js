@@ -1,109 +1,107 @@
-// What an element is, what it is called, and what it holds.
+// What an element is, and what it holds.
 
 const CONTROL_ROLES = new Set(
   `button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio searchbox slider
   spinbutton switch tab textbox treeitem`.split(/\s+/),
 );
+const FIELD_ROLES = new Set(["textbox", "searchbox", "combobox", "slider", "spinbutton"]);
+const BUTTON_TYPES = new Set(["submit", "reset", "button", "image"]);
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
-  ...Object.fromEntries(["submit", "reset", "button", "image"].map((type) => [type, "button"])),
+  ...Object.fromEntries([...BUTTON_TYPES].map((type) => [type, "button"])),
   ...Object.fromEntries(["text", "email", "password", "tel", "url", "number"].map((type) => [type, "textbox"])),
   search: "searchbox",
   range: "slider",
+  hidden: "",
 };
-const MAX_NAME_LENGTH = 200;
-const MASK = "••••••";
-/** Stays a password after "show password" changes its type. @type {WeakSet<Element>} */
-const passwordFields = new WeakSet();
+const TAG_ROLES = new Map([
+  ["button", "button"],
+  ["summary", "button"],
+  ["select", "select"],
+  ["textarea", "textbox"],
+  ["canvas", "canvas"],
+]);
+const CURSOR_ROLES = new Map([
+  ["pointer", "clickable"],
+  ["move", "draggable"],
+  ["grab", "draggable"],
+]);
+// Rounding and descenders make many boxes overflow by a few pixels.
+const SCROLL_SLACK_PX = 4;
 
-/** The role of a control, or "" for anything else. @param {Element} element */
-function roleOf(element) {
-  const stated = element.getAttribute("role");
-  if (stated && CONTROL_ROLES.has(stated) && element.localName !== "select") return stated;
-  if (element instanceof HTMLInputElement)
-    return element.type === "hidden" ? "" : (INPUT_ROLES[element.type] ?? element.type);
-  switch (element.localName) {
-    case "a":
-      if (element.hasAttribute("href")) return "link";
-      break;
-    case "button":
-    case "summary":
-      return "button";
-    case "select":
-      return "select";
-    case "textarea":
-      return "textbox";
+/** The role that its markup gives it, or "". @param {Element} element */
+function statedRole(element) {
+  const tag = element.localName;
+  if (tag === "input" || element.hasAttributes()) {
+    const stated = element.getAttribute("role");
+    if (stated && CONTROL_ROLES.has(stated) && tag !== "select") return stated;
+    if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? element.type;
+    if (tag === "a" && element.hasAttribute("href")) return "link";
+    if (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable) return "textbox";
   }
-  if (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable)
-    return "textbox";
-  return listening.has(element) || element.hasAttribute("onclick") ? "clickable" : "";
+  if (tag === "body" && document.designMode === "on") return "textbox";
+  return TAG_ROLES.get(tag) ?? "";
+}
+
+/** The role of a control, or "" for anything else. @param {Element} element @param {CSSStyleDeclaration} [style] */
+function roleOf(element, style) {
+  const stated = statedRole(element);
+  const tag = element.localName;
+  if (stated || tag === "html") return stated;
+  style ??= getComputedStyle(element);
+  if (tag !== "span" && tag !== "pre" && isScrollArea(element, style)) return "scrollable";
+  if (tag === "body" || (tag === "label" && /** @type {HTMLLabelElement} */ (element).control)) return "";
+  const { cursor } = style;
+  const hinted = CURSOR_ROLES.get(cursor);
+  const listens = listening.has(element) || element.hasAttribute("onclick");
+  // The cursor is inherited, so only the element that sets it counts.
+  if (hinted && (listens || getComputedStyle(parentOf(element) ?? element).cursor !== cursor)) return hinted;
+  if (element.getAttribute("draggable") === "true") return "draggable";
+  return listens ? "clickable" : "";
+}
+
+/** The viewport takes over the overflow of one of these. @param {Element} element */
+function scrollsViewport(element) {
+  const root = document.documentElement;
+  return element === root || (element === document.body && getComputedStyle(root).overflow === "visible");
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function isScrollArea(element, style) {
+  const { overflowY } = style;
+  if (overflowY === "visible" || scrollsViewport(element)) return false;
+  return (
+    (scrollsBy(element, overflowY) && element.scrollHeight > element.clientHeight + SCROLL_SLACK_PX) ||
+    (scrollsBy(element, style.overflowX) && element.scrollWidth > element.clientWidth + SCROLL_SLACK_PX)
+  );
+}
+
+/** Libraries that draw their own scroll bars hide the overflow, and scroll it by script. @param {Element} element @param {string} overflow */
+function scrollsBy(element, overflow) {
+  if (overflow !== "hidden") return overflow === "auto" || overflow === "scroll";
+  return element.clientHeight > 1 && (element.scrollTop > 0 || /scroll|\bps\b/i.test(element.getAttribute("class") ?? ""));
 }
 
 /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} */
 function isNativeField(element) {
-  return element.matches("select, textarea, input:not([type=submit], [type=reset], [type=button], [type=image])");
+  const tag = element.localName;
+  if (tag === "input") return !BUTTON_TYPES.has(/** @type {HTMLInputElement} */ (element).type);
+  return tag === "select" || tag === "textarea";
 }
 
 /** Whether it holds a value, as opposed to being pressed. @param {Element} element */
 function isField(element) {
-  return isNativeField(element) || /^(textbox|searchbox|combobox|slider|spinbutton)$/.test(roleOf(element));
-}
-
-/** The words that a person sees in an element, leaving out fields inside it. @param {Element} element */
-function wordsIn(element) {
-  let words = "";
-  eachChild(element, (child) => {
-    if (child instanceof Text) words += child.data;
-    if (!(child instanceof Element) || isNativeField(child) || words.length > MAX_NAME_LENGTH) return;
-    const { display, visibility } = getComputedStyle(child);
-    if (display === "none" || visibility !== "visible" || child.localName === "style") return;
-    const inner = child.getAttribute("aria-label") ?? child.getAttribute("alt") ?? wordsIn(child);
-    words += display === "inline" && child.localName !== "br" ? inner : ` ${inner} `;
-  });
-  return words;
-}
-
-/** The accessible name, as in https://www.w3.org/TR/accname-1.2/#computation-steps. @param {Element} element */
-function nameOf(element) {
-  const root = /** @type {Document} */ (element.getRootNode());
-  const labelledBy = element
-    .getAttribute("aria-labelledby")
-    ?.split(/\s+/)
-    .flatMap((id) => root.getElementById(id) ?? []);
-  const field = isField(element);
-  const labels = field && /** @type {HTMLInputElement} */ (element).labels;
-  const name =
-    squeeze(labelledBy?.map(wordsIn).join(" ") ?? "") ||
-    squeeze(element.getAttribute("aria-label") ?? "") ||
-    squeeze(labels ? [...labels].map(wordsIn).join(" ") : field ? "" : wordsIn(element)) ||
-    (!field && element instanceof HTMLInputElement && (element.value || element.alt || element.type)) ||
-    element.getAttribute("placeholder") ||
-    element.getAttribute("title") ||
-    element.getAttribute("name") ||
-    "";
-  return squeeze(name).slice(0, MAX_NAME_LENGTH);
-}
-
-/** @param {Element} element @returns {Wire.ElementFacts["sensitive"]} */
-function sensitivityOf(element) {
-  if (!(element instanceof HTMLInputElement) || !/^(textbox|searchbox|combobox)$/.test(roleOf(element))) return null;
-  if (element.type === "password") passwordFields.add(element);
-  const hints = `${element.autocomplete} ${element.name} ${element.id} ${nameOf(element)}`.replaceAll("_", " ");
-  if (passwordFields.has(element) || /passw(or)?d|passphrase|密码/i.test(hints)) return "password";
-  if (/\bcc-(number|csc|exp)|card.?(number|no\b)|\b(cvv|cvc|iban)\b|security code|卡号|安全码/i.test(hints))
-    return "payment";
-  if (/one.time|\b(t?otp|2fa|mfa)\b|verification code|验证码/i.test(hints)) return "code";
-  return element.type === "email" || /e-?mail|邮箱/i.test(hints) ? "email" : null;
+  return isNativeField(element) || FIELD_ROLES.has(statedRole(element));
 }
 
 /** What a field holds. Secrets are masked here, so they never leave the page. @param {Element} element */
 function heldValue(element) {
-  if (element instanceof HTMLSelectElement)
-    return [...element.selectedOptions].map((option) => option.label).join(", ");
-  if (!isNativeField(element))
-    return element.getAttribute("aria-valuenow") ?? /** @type {HTMLElement} */ (element).innerText.trim();
-  const secret = ![null, "email"].includes(sensitivityOf(element) ?? null);
-  return secret && element.value ? MASK : element.value;
+  if (isSecretField(element)) return /** @type {HTMLInputElement} */ (element).value === "" ? "" : MASK;
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
+  if (element instanceof HTMLInputElement && element.files) return [...element.files].map(({ name }) => name).join(", ");
+  if (isNativeField(element)) return withoutSecrets(element.value);
+  const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+  return stated ?? withoutSecrets(/** @type {HTMLElement} */ (element).innerText?.trim() ?? "");
 }
 
 /** Null for anything that cannot be checked. @param {Element} element */

@@ -7,6 +7,8 @@ const SHADOW_HOSTS = new Set(
 const listening = new WeakSet();
 /** @type {WeakSet<Node>} */
 const heardRoots = new WeakSet();
+/** A node does not reveal its slot in a closed root, so it is noted on the way down. @type {WeakMap<Node, HTMLSlotElement>} */
+const slotsByNode = new WeakMap();
 
 /** Learns from the shim which elements under `root` listen for clicks. @param {Document | ShadowRoot} root */
 function hearListeners(root) {
@@ -26,7 +28,7 @@ function noteListener(event) {
 /** @param {Element} element @returns {ShadowRoot | null} */
 function shadowOf(element) {
   const tag = element.localName;
-  if (!(element instanceof HTMLElement) || !(SHADOW_HOSTS.has(tag) || tag.includes("-"))) return null;
+  if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
   const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element);
   if (root) hearListeners(root);
   return root;
@@ -35,12 +37,18 @@ function shadowOf(element) {
 /** @param {Element} element @param {(child: Node) => void} visit */
 function eachChild(element, visit) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
-  if (assigned?.length) assigned.forEach(visit);
-  else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  if (assigned?.length) {
+    for (const child of assigned) {
+      slotsByNode.set(child, /** @type {HTMLSlotElement} */ (element));
+      visit(child);
+    }
+  } else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
 }
 
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
+  const slot = slotsByNode.get(node);
+  if (slot && /** @type {ShadowRoot} */ (slot.getRootNode()).host === node.parentNode) return slot;
   const parent = /** @type {Element} */ (node).assignedSlot ?? node.parentNode;
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }

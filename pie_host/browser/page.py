@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Protocol
 
@@ -11,7 +12,22 @@ from pie_host.protocol.base import Caller, PageRequest, R
 from pie_host.protocol.browser import CallPage, ListFrames
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.holds import LetGo, Release, RequestHeld
-from pie_host.protocol.seeing import FrameKey, TagFrames
+from pie_host.protocol.seeing import FrameKey, Sight, TagFrames
+
+# A frame that is still waiting for its document answers nothing.
+FRAME_ANSWER_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The last look at a tab, against which changes are told."""
+
+    document: str
+    lines: list[str]
+    # Which of those the model has been shown.
+    shown: set[str]
+    # None when the tab was not granted.
+    sight: Sight | None
 
 
 class Driver(Protocol):
@@ -64,9 +80,10 @@ class Page:
         self.tab = tab
         self.top = Frame(worker, tab, 0, "")
         self.driver: Driver | None = None
+        self.last_seen: Seen | None = None
         self._worker = worker
         self._frames = {0: self.top}
-        self._by_key: dict[str, Frame | None] = {}
+        self._by_key: dict[str, Frame] = {}
 
     def frame(self, frame: int) -> Frame:
         if frame not in self._frames:
@@ -83,13 +100,19 @@ class Page:
         """The frames behind the frame elements that `parent` reported, where Pie can enter them."""
         if any(key not in self._by_key for key in keys):
             listed = await self._worker.call(ListFrames(tab=self.tab))
+            known = set(self._by_key.values())
             children = [self.frame(info.id) for info in listed if info.parent == parent.id]
-            # The first round only makes sure that each child is listening.
-            await asyncio.gather(*map(_key_of, children))
+            children = [child for child in children if child not in known]
+            answers = await asyncio.gather(*map(_is_listening, children))
+            listening = [child for child, answered in zip(children, answers, strict=True) if answered]
             await parent.call(TagFrames())
-            found = await asyncio.gather(*(_key_of(child, wait=True) for child in children))
-            self._by_key |= {key: child for key, child in zip(found, children, strict=True) if key}
+            await asyncio.gather(*map(self._learn_key, listening))
         return {key: frame for key in keys if (frame := self._by_key.get(key))}
+
+    async def _learn_key(self, frame: Frame) -> None:
+        with suppress(PieError):
+            if key := await frame.call(FrameKey(wait=True)):
+                self._by_key[key] = frame
 
     async def rule_on(self, event: RequestHeld) -> None:
         allow = False
@@ -101,12 +124,15 @@ class Page:
 
     async def let_go(self) -> None:
         self.driver = None
+        self.last_seen = None
         self._by_key.clear()
         used = [frame for frame in self._frames.values() if frame.document]
         await asyncio.gather(*(frame.call(LetGo(), frame.document) for frame in used), return_exceptions=True)
 
 
-async def _key_of(frame: Frame, wait: bool = False) -> str | None:
-    with suppress(PieError):  # Such as another extension's frame.
-        return await frame.call(FrameKey(wait=wait))
-    return None
+async def _is_listening(frame: Frame) -> bool:
+    try:
+        await asyncio.wait_for(frame.call(FrameKey(wait=False)), FRAME_ANSWER_SECONDS)
+    except (PieError, TimeoutError):  # Such as another extension's frame.
+        return False
+    return True

@@ -1,16 +1,26 @@
-"""What the model is told about a page: all of it, or what changed."""
+"""What the model is told about a page: all of it, the view, or what changed."""
 
-import asyncio
-import difflib
+import re
+from difflib import SequenceMatcher
 
-from pie_host.browser.page import Frame, Page
+from pie_host.browser.page import Frame, Page, Seen
 from pie_host.protocol.browser import GetTab
-from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Place
 from pie_host.protocol.seeing import Scope, TakeSnapshot
 from pie_host.tools.context import Context
+from pie_host.tools.paging import one_part, size_of, split_parts
+from pie_host.tools.sights import ELSEWHERE, IN_VIEW, Reading, read_frames
 
-FRAME_MARK = "\0"
+# In bytes. `auto` gives a page of this size whole.
+SMALL_PAGE = 6000
+OUTSIDE_CHANGES_SIZE = 3000
+OUTLINE_HEADINGS = 30
+REMOVED_LINES = 10
+REMOVED_LINE_LENGTH = 80
+REF = re.compile(r"\[((?:f\d+)?e\d+) ")
+HEADING = re.compile(r"#{1,6} ")
+NOTHING_CHANGED = "Nothing changed on the page."
+WHOLE_PAGE = 'snapshot(scope="page", part={})'
 
 
 async def current_place(context: Context) -> Place:
@@ -20,47 +30,137 @@ async def current_place(context: Context) -> Place:
     return Place(tab=tab.id, title=tab.title, origin=tab.origin if tab.url.startswith(("http", "file")) else "")
 
 
-async def look(context: Context, scope: Scope, *, markdown: bool = False) -> str:
-    """The task's tab. Origins that are not granted appear as one-line stubs."""
+async def look(context: Context, scope: Scope) -> str:
+    """The task's tab, or the first part of it where that is long."""
+    return one_part(await observe(context, scope), 1, WHOLE_PAGE)
+
+
+async def observe(context: Context, scope: Scope, frame: Frame | None = None) -> list[str]:
+    """The lines of the task's tab, or of one frame in it."""
     page = await context.workspace.page()
-    lines = await _read_frame(context, page, page.top, TakeSnapshot(scope=scope, markdown=markdown))
-    if not markdown:
-        context.workspace.last_seen = (page.top.document, lines)
-    return "\n".join(lines)
+    reading = await _read(context, page, frame or page.top, scope)
+    shown, notes = _select(reading, scope)
+    if frame is None:
+        _remember(page, reading, set(split_parts(shown)[0]))
+    return shown + notes
 
 
 async def changes(context: Context) -> str:
-    """What differs from the last look, or the whole page where that is no longer."""
-    document, before = context.workspace.last_seen
-    whole = await look(context, "auto")
-    new_document, after = context.workspace.last_seen
-    if new_document != document:
-        return whole
-    diff = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
-    told = "\n".join(line for line in diff if not line.startswith("@@"))
-    if not told:
-        return "Nothing changed on the page."
-    return f"Changes:\n{told}" if len(told) < len(whole) else whole
+    """What differs from the last look, in view or not, and what has come into view."""
+    page = await context.workspace.page()
+    before = page.last_seen
+    # Like is compared with like: after a look at the view alone, the page says what changed outside it.
+    scope: Scope = "view" if before and before.sight and not before.sight.whole else "auto"
+    reading = await _read(context, page, page.top, scope, changed=before is not None)
+    if not (before and before.sight and reading.sight and before.document == page.top.document):
+        return await look(context, "auto") if scope == "view" else _first_look(page, reading)
+
+    shown, notes = _select(reading, "auto")
+    added, removed = _compare(before.lines, reading.lines)
+    near = set(shown)
+    _remember(page, reading, before.shown | near)
+    inside = [at for at, line in enumerate(reading.lines) if line in near and (at in added or line not in before.shown)]
+    told = _removals(removed, [reading.lines[at] for at in added]) + [f"+ {reading.lines[at]}" for at in inside]
+    scrolled = reading.sight.above != before.sight.above
+    opened = reading.sight.modal and not before.sight.modal
+    # Where only the view was read, a line that scrolled away would pass for one that was removed.
+    if opened or (scrolled and not reading.sight.whole) or (told and size_of(told) >= size_of(shown)):
+        told = shown + notes
+    elif told:
+        told = ["Changes:", *told, *(notes[-1:] if scrolled else [])]
+    told = [one_part(told, 1, WHOLE_PAGE)] if told else []
+    told += _elsewhere([reading.lines[at] for at in sorted(added) if reading.lines[at] not in near])
+    if not told and reading.sight.characters != before.sight.characters:
+        return 'Nothing changed in view, but something did outside it. snapshot(scope="page") shows all.'
+    return "\n".join(told) or NOTHING_CHANGED
 
 
-async def _read_frame(context: Context, page: Page, frame: Frame, request: TakeSnapshot) -> list[str]:
-    sight = await frame.call(request)
-    if frame.origin not in context.guard.granted:
-        how = f'snapshot(frame="{frame.label}")' if frame.id else "snapshot"
-        return [f"[{frame.label or 'This tab'} shows {frame.origin}, outside this task. {how} asks to read it]"]
-    context.guard.seen.add(frame.origin)
-    children = await page.child_frames(frame, [child.key for child in sight.frames])
+def _first_look(page: Page, reading: Reading) -> str:
+    shown, notes = _select(reading, "auto")
+    _remember(page, reading, set(split_parts(shown)[0]))
+    return one_part(shown + notes, 1, WHOLE_PAGE)
 
-    async def read_child(child: Frame) -> list[str]:
-        try:
-            return await _read_frame(context, page, child, request)
-        except PieError:
-            return []
 
-    inner = dict(zip(children, await asyncio.gather(*map(read_child, children.values())), strict=True))
-    lines = [] if frame.id else [f"{sight.title} | {sight.url}"]
-    for line in sight.text.split("\n"):
-        lines += inner.get(line[1:], []) if line.startswith(FRAME_MARK) else [line]
-    if not sight.whole and not frame.id:
-        lines.append('(Only the view is shown. Scroll, or use scope="page".)')
-    return lines
+def _elsewhere(lines: list[str]) -> list[str]:
+    if not lines:
+        return []
+    first = split_parts(lines, OUTSIDE_CHANGES_SIZE)[0]
+    told = ["Changes outside the view:", *(f"+ {line}" for line in first)]
+    if len(first) < len(lines):
+        told.append(f'(And {len(lines) - len(first)} more lines. snapshot(scope="page") has them.)')
+    return told
+
+
+async def _read(context: Context, page: Page, frame: Frame, scope: Scope, changed: bool = False) -> Reading:
+    request = TakeSnapshot(origins=list(context.guard.granted), scope=scope, changed=changed)
+    return await read_frames(context, page, frame, request)
+
+
+def _remember(page: Page, reading: Reading, shown: set[str]) -> None:
+    lines = reading.lines
+    if reading.sight and not reading.sight.whole:
+        lines = [line for line, place in zip(lines, reading.places, strict=True) if place == IN_VIEW]
+    page.last_seen = Seen(page.top.document, lines, shown, reading.sight)
+
+
+def _select(reading: Reading, scope: Scope) -> tuple[list[str], list[str]]:
+    """The lines to show, and notes that say what was left out."""
+    sight = reading.sight
+    if sight is None:
+        return reading.lines, []
+    if sight.pdf:
+        return reading.lines, ["(A PDF. read_page reads it.)"]
+    small = scope == "auto" and sight.whole and not sight.modal and size_of(reading.lines) <= SMALL_PAGE
+    if scope == "page" or small:
+        return reading.lines, ["(A dialog covers the page. Deal with it first.)"] if sight.modal else []
+    placed = list(zip(reading.lines, reading.places, strict=True))
+    wanted = IN_VIEW if scope == "view" else f"{IN_VIEW}f"
+    shown = [line for line, place in placed if place in wanted]
+    if size_of(shown) > 2 * SMALL_PAGE:  # One form can hold a whole long page.
+        shown = [line for line, place in placed if place == IN_VIEW]
+    if sight.modal:
+        return shown, ['(The dialog covers the page. scope="page" shows the rest.)']
+    notes = []
+    if scope == "auto":
+        headings = [line for line, place in placed if place == ELSEWHERE and HEADING.match(line)]
+        notes += _outline(headings + sight.outline)
+    sides = [f"{screens:g} {side}" for screens, side in ((sight.above, "above"), (sight.below, "below")) if screens]
+    if sides or len(shown) < len(placed):
+        more = f"Screens not shown: {', '.join(sides)}" if sides else "Only the view is shown"
+        notes.append(f"({more}.)" if scope == "view" else f'({more}. Scroll, or snapshot with scope="page" or search.)')
+    return shown, notes
+
+
+def _outline(headings: list[str]) -> list[str]:
+    """As many whole levels of headings as fit."""
+    if not headings:
+        return []
+    levels = sorted({heading.index(" ") for heading in headings})
+    by_depth = [[heading for heading in headings if heading.index(" ") <= level] for level in levels]
+    kept = next((some for some in reversed(by_depth) if len(some) <= OUTLINE_HEADINGS), by_depth[0])
+    titles = [re.sub(r"\[(?:f\d+)?e\d+ ([^\]]*)\]", r"\1", heading).lstrip("# ")[:60] for heading in kept]
+    more = f"; and {len(headings) - len(kept[:OUTLINE_HEADINGS])} more" if len(headings) > OUTLINE_HEADINGS else ""
+    return [f"(Headings elsewhere: {'; '.join(titles[:OUTLINE_HEADINGS])}{more})"]
+
+
+def _compare(before: list[str], after: list[str]) -> tuple[set[int], list[str]]:
+    """The indexes of the lines that are new, and the lines that are gone."""
+    shorter = min(len(before), len(after))
+    start = next((at for at in range(shorter) if before[at] != after[at]), shorter)
+    end = next((at for at in range(shorter - start) if before[-1 - at] != after[-1 - at]), shorter - start)
+    old, new = before[start : len(before) - end], after[start : len(after) - end]
+    added: set[int] = set()
+    removed: list[str] = []
+    for kind, old_from, old_to, new_from, new_to in SequenceMatcher(None, old, new).get_opcodes():
+        if kind != "equal":
+            added.update(range(start + new_from, start + new_to))
+            removed += old[old_from:old_to]
+    return added, removed
+
+
+def _removals(removed: list[str], added: list[str]) -> list[str]:
+    """A line whose controls all come back in new lines has only changed, which those lines show."""
+    returned = set(REF.findall("\n".join(added)))
+    gone = [line for line in removed if not ((refs := REF.findall(line)) and returned.issuperset(refs))]
+    told = [f"- {line[:REMOVED_LINE_LENGTH]}{'…' * (len(line) > REMOVED_LINE_LENGTH)}" for line in gone[:REMOVED_LINES]]
+    return told + [f"- (and {len(gone) - REMOVED_LINES} more lines)"] * (len(gone) > REMOVED_LINES)

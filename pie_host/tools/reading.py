@@ -1,31 +1,76 @@
 """Tools that read a page."""
 
-from pie_host.protocol.facts import Facts, Step
-from pie_host.protocol.seeing import Scope
+import asyncio
+import base64
+
+from pie_host.browser.page import Page
+from pie_host.protocol.facts import Facts, Place, Step
+from pie_host.protocol.seeing import FrameKey, ReadPdf, Scope, TakeSnapshot
 from pie_host.tools.context import Context
-from pie_host.tools.observing import current_place, look
+from pie_host.tools.observing import WHOLE_PAGE, current_place, observe
+from pie_host.tools.paging import one_part, search_lines
+from pie_host.tools.pdf import pdf_text
 from pie_host.tools.registry import Arguments, Output, Plan, tool
+from pie_host.tools.sights import read_frames
 
 
 class SnapshotArguments(Arguments):
     scope: Scope = "auto"
+    search: str = ""
+    part: int = 1
+    frame: str = ""
 
 
 @tool("read")
 async def snapshot(context: Context, args: SnapshotArguments) -> Plan:
-    """The page's text and controls."""
+    """The page's text and controls. search finds lines anywhere on it."""
+    place = await current_place(context)
+    frame = None
+    if args.frame:
+        frame = (await context.workspace.page()).frame_labelled(args.frame)
+        await frame.call(FrameKey(wait=False))  # Any answer says where the frame is now.
+        place = Place(tab=place.tab, title=place.title, origin=frame.origin, document=frame.document)
 
     async def run() -> Output:
-        return Output(await look(context, args.scope))
+        lines = await observe(context, "page" if args.search or args.part != 1 else args.scope, frame)
+        call = f'snapshot(frame="{args.frame}", part={{}})' if frame else WHOLE_PAGE
+        return _output(lines, args.search, args.part, call)
 
-    return Plan(Facts(summary="Look at the page", steps=[Step(verb="read", place=await current_place(context))]), run)
+    summary = f"Look at the frame from {place.origin}" if frame else "Look at the page"
+    return Plan(Facts(summary=summary, steps=[Step(verb="read", place=place)]), run)
+
+
+class ReadArguments(Arguments):
+    search: str = ""
+    part: int = 1
 
 
 @tool("read")
-async def read_page(context: Context, args: Arguments) -> Plan:
-    """The page's whole text, as Markdown."""
+async def read_page(context: Context, args: ReadArguments) -> Plan:
+    """The whole page or PDF as Markdown, with link URLs. search gives only matching passages."""
 
     async def run() -> Output:
-        return Output(await look(context, "page", markdown=True))
+        markdown = await read_markdown(context, await context.workspace.page())
+        return _output(markdown.split("\n"), args.search, args.part, "read_page(part={})")
 
     return Plan(Facts(summary="Read the page", steps=[Step(verb="read", place=await current_place(context))]), run)
+
+
+async def read_markdown(context: Context, page: Page) -> str:
+    """All of a tab, unpaged, under its title and address. Only granted origins are read."""
+    request = TakeSnapshot(origins=list(context.guard.granted), scope="page", markdown=True)
+    reading = await read_frames(context, page, page.top, request)
+    if reading.sight and reading.sight.pdf:
+        data = base64.b64decode(await page.top.call(ReadPdf(), page.top.document))
+        reading.lines.append(await asyncio.to_thread(pdf_text, data))
+    elif reading.sight and reading.sight.trimmed:
+        reading.lines.append("(Site navigation is left out. snapshot shows it.)")
+    return "\n".join(reading.lines)
+
+
+def _output(lines: list[str], search: str, part: int, call: str) -> Output:
+    """A model gets one part. A script gets all the text."""
+    if search.strip():
+        found = search_lines(lines, search)
+        return Output(found, data=found)
+    return Output(one_part(lines, part, call), data="\n".join(lines))

@@ -1,0 +1,59 @@
+// Pictures of a tab. Chrome can only picture the tab that a window is showing, whichever that is.
+
+import { PieError } from "../shared/peer.js";
+import { answer } from "./host.js";
+import { liveTab } from "./tabs.js";
+
+// Chrome refuses a third capture within a second.
+const CAPTURE_GAP_MS = 550;
+const MASK_MARGIN = 3;
+const TAG_HEIGHT = 13;
+let nextCapture = 0;
+
+/** @param {number} id */
+async function captureTab(id) {
+  const wait = Math.max(0, nextCapture - Date.now());
+  nextCapture = Date.now() + wait + CAPTURE_GAP_MS;
+  if (wait) await new Promise((resolve) => setTimeout(resolve, wait));
+  let switched = false;
+  const onSwitch = () => {
+    switched = true;
+  };
+  chrome.tabs.onActivated.addListener(onSwitch);
+  try {
+    const { active, windowId } = await liveTab(id);
+    const picture = active && (await chrome.tabs.captureVisibleTab(windowId, { format: "png" }).catch(() => ""));
+    if (picture && (await liveTab(id)).active && !switched) return picture;
+  } finally {
+    chrome.tabs.onActivated.removeListener(onSwitch);
+  }
+  throw new PieError("Chrome can only picture a tab that is showing. Use snapshot, or activate_tab first.", "hidden");
+}
+
+/** @param {OffscreenCanvasRenderingContext2D} pen @param {Wire.Region} mark */
+function drawMark(pen, { x, y, width, height, label }) {
+  const top = y >= TAG_HEIGHT ? y - TAG_HEIGHT : Math.max(y + height, 0);
+  pen.strokeStyle = pen.fillStyle = "#c2185b";
+  pen.strokeRect(x, y, width, height);
+  pen.fillRect(Math.max(x, 0), top, pen.measureText(label).width + 4, TAG_HEIGHT);
+  pen.fillStyle = "white";
+  pen.fillText(label, Math.max(x, 0) + 2, top + TAG_HEIGHT - 3);
+}
+
+answer("CaptureTab", async ({ tab, width, marks, masks }) => {
+  const picture = await createImageBitmap(await (await fetch(await captureTab(tab))).blob());
+  const canvas = new OffscreenCanvas(width, Math.round((picture.height * width) / picture.width));
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.imageSmoothingQuality = "high";
+  pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  pen.fillStyle = "#808080";
+  for (const mask of masks) {
+    pen.fillRect(mask.x - MASK_MARGIN, mask.y - MASK_MARGIN, mask.width + 2 * MASK_MARGIN, mask.height + 2 * MASK_MARGIN);
+  }
+  pen.font = "bold 11px sans-serif";
+  for (const mark of marks) drawMark(pen, mark);
+  const reader = new FileReader();
+  reader.readAsDataURL(await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 }));
+  await new Promise((resolve) => reader.addEventListener("loadend", resolve));
+  return `${reader.result}`.split(",")[1];
+});

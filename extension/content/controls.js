@@ -1,0 +1,163 @@
+// The voice of a snapshot: text as it reads, and each control with its ref, role, name, value and states.
+
+/** @typedef {{element: Element, role: string, name: string, index: number, box: Edges, view: Edges | null}} WrittenControl */
+
+const MAX_VALUE_LENGTH = 2000;
+const MAX_LISTED_OPTIONS = 25;
+const NESTED_CONTROLS = "a[href], button, input, select, textarea, iframe, [role=button], [role=link], [role*=item], [role=option], [role=checkbox]";
+const STATE_SELECTORS = Object.entries({
+  mixed: "[type=checkbox]:indeterminate, [aria-checked=mixed]",
+  selected: "[aria-selected=true]",
+  pressed: "[aria-pressed=true]",
+  expanded: "[aria-expanded=true], details[open] > summary",
+  collapsed: "[aria-expanded=false], details:not([open]) > summary",
+  current: "[aria-current]:not([aria-current=false])",
+  disabled: ":disabled, [aria-disabled=true]",
+  readonly: "[readonly], [aria-readonly=true]",
+  required: "[required], [aria-required=true]",
+  invalid: ":user-invalid, [aria-invalid=true]",
+});
+const ANY_STATE = STATE_SELECTORS.map(([, selector]) => selector).join();
+
+/** @param {Element} element */
+function statesOf(element) {
+  return element.matches(ANY_STATE) ? STATE_SELECTORS.flatMap(([state, selector]) => (element.matches(selector) ? state : [])) : [];
+}
+
+/** @param {Element} field @param {string} role @param {string} name @returns {[value: string, extras: string]} */
+function fieldDetails(field, role, name) {
+  const value = heldValue(field);
+  const cut = value.length > MAX_VALUE_LENGTH ? ` (${value.length} characters; read_page has all)` : "";
+  const shown = value && `=${JSON.stringify(value.slice(0, MAX_VALUE_LENGTH))}${cut}`;
+  if (field instanceof HTMLSelectElement) {
+    const labels = [...field.options].filter((option) => !option.hidden).map(({ label }) => label.slice(0, MAX_ATTRIBUTE_LENGTH));
+    const more = labels.length > MAX_LISTED_OPTIONS ? `|and ${labels.length - MAX_LISTED_OPTIONS} more` : "";
+    return [shown, `options: ${labels.slice(0, MAX_LISTED_OPTIONS).join("|")}${more}`];
+  }
+  if (role === "slider") {
+    const bound = (/** @type {string} */ end) => field.getAttribute(end) ?? field.getAttribute(`aria-value${end}`);
+    return [shown, `range=${bound("min") ?? 0}..${bound("max") ?? 100}`];
+  }
+  const hint = value ? "" : attributeWords(field, "placeholder");
+  return [shown, hint && hint !== name ? `placeholder=${JSON.stringify(hint)}` : ""];
+}
+
+/** @param {Element} element @param {string} role @param {string} name @param {{named?: boolean, covered?: boolean}} [how] */
+function describeControl(element, role, name, { named = true, covered = false } = {}) {
+  const ref = refFor(element, role, name);
+  const states = statesOf(element);
+  if (covered) states.push("covered");
+  if (role === "link" && named && name) return states.length ? `[${ref} ${name}] (${states.join(" ")})` : `[${ref} ${name}]`;
+  const checked = isChecked(element);
+  const [value, extras] = named && checked === null && isField(element) ? fieldDetails(element, role, name) : [];
+  const parts = [ref, role, named && name && JSON.stringify(name), value, checked && "checked", ...states, extras];
+  return ` [${parts.filter(Boolean).join(" ")}${role === "scrollable" ? scrollPosition(element) : ""}] `;
+}
+
+/** @param {Element} area */
+function scrollPosition(area) {
+  const [down, across] = [area.scrollHeight - area.clientHeight, area.scrollWidth - area.clientWidth];
+  const share = down > SCROLL_SLACK_PX ? area.scrollTop / down : area.scrollLeft / across;
+  return ` ${Math.round(Math.abs(share) * 100)}%${down > SCROLL_SLACK_PX ? "" : " sideways"}`;
+}
+
+class ControlVoice {
+  /** @type {WrittenControl[]} */
+  controls = [];
+
+  /** @param {PageWalk} walk */
+  constructor(walk) {
+    this.walk = walk;
+  }
+
+  /** @param {WalkSpot} spot */
+  write(spot) {
+    const { walk } = this;
+    const { element, tag, style, display } = spot;
+    if (display !== "inline") {
+      if (tag.length === 2 && /^h[1-6]$/.test(tag) && !walk.lines.joined) walk.lines.add(`${"#".repeat(Number(tag[1]))} `);
+      if (element === walk.modal) walk.lines.addLine("(Dialog)", "v");
+    }
+    const role = roleOf(element, style);
+    if (!role) return tag === "img" ? this.writePicture(spot) : walk.writeChildren(spot);
+    const place = style.visibility === "visible" ? walk.placeOf(spot.box, spot.area) : "";
+    if (!place) {
+      if (isNativeField(element)) return this.writeUnseen(element, spot.area);
+      // A link around floated content has no box of its own.
+      const inside = role === "link" && element.firstElementChild && edgesOf(element.firstElementChild);
+      const innerPlace = inside && isRendered(element) && walk.placeOf(inside, spot.inner);
+      return innerPlace ? this.writeControl(spot, role, innerPlace) : walk.writeChildren(spot);
+    }
+    if (role === "clickable" || role === "draggable") this.writeGuess(spot, role, place);
+    else this.writeControl(spot, role, place);
+  }
+
+  /** @param {WalkSpot} spot */
+  writePicture({ element, style, box, area }) {
+    const words = attributeWords(element, "alt");
+    const place = words && style.visibility === "visible" && this.walk.placeOf(box, area);
+    if (place) this.walk.lines.add(` (image: ${words}) `, place);
+  }
+
+  /** @param {WalkSpot} spot @param {string} role @param {LinePlace} place */
+  writeControl(spot, role, place) {
+    const { element } = spot;
+    const name = nameOf(element, spot.style, role);
+    const typed = isNativeField(element) || /** @type {HTMLElement} */ (element).isContentEditable;
+    const holdsMore = role === "scrollable" || name.length >= MAX_NAME_LENGTH || (element.firstElementChild && element.querySelector(NESTED_CONTROLS));
+    if (typed || !holdsMore) return this.note(element, role, name, spot.box, spot.area, place);
+    this.walk.lines.add(describeControl(element, role, name, { named: role === "scrollable" }), place);
+    this.walk.writeChildren(spot);
+  }
+
+  /** A listener may only be there to hear its descendants, so what it holds decides how it is written. @param {WalkSpot} spot @param {string} role @param {LinePlace} place */
+  writeGuess(spot, role, place) {
+    const { element, style, box } = spot;
+    const { lines, frames } = this.walk;
+    const [start, controls, framesBefore] = [lines.add("", place), this.controls.length, frames.length];
+    this.walk.writeChildren(spot);
+    const inner = this.controls.slice(controls);
+    const fillsView = (box.right - box.left) * (box.bottom - box.top) > (innerWidth * innerHeight) / 2;
+    const hinted = CURSOR_ROLES.has(style.cursor) || role === "draggable";
+    if (frames.length > framesBefore || (fillsView && !hinted && innerHeight > TALLEST_ROW_PX)) return;
+    const text = lines.textFrom(start);
+    const isRow = text.includes(CELL_BREAK);
+    const ownWords = HAS_WORD.test(inner.reduce((rest, { index }) => rest.replace(lines.pieces[index].trim(), ""), text));
+    if (inner.length && !(ownWords && (hinted || isRow || inner.length === 1))) return;
+    const name = nameOf(element, style, role);
+    if (inner.length || isRow || name.length >= MAX_NAME_LENGTH || (!hinted && text.includes(LINE_BREAK))) {
+      lines.pieces[start] = describeControl(element, role, name, { named: false });
+    } else {
+      lines.dropFrom(start);
+      this.note(element, role, name, box, spot.area, place);
+    }
+  }
+
+  /** Pages hide a checkbox or a file input and draw their own, on its label or under it. @param {Element} element @param {ClipArea} area */
+  writeUnseen(element, area) {
+    if (!isNativeField(element) || !/^(checkbox|radio|file|select-one)$/.test(element.type)) return;
+    const label = element.type === "select-one" ? undefined : [...(element.labels ?? [])].find(isSeen);
+    if (!label && !isRendered(element)) return;
+    const box = edgesOf(label ?? element);
+    const place = this.walk.placeOf(box, area);
+    if (place) this.note(element, roleOf(element), nameOf(element), box, area, place, false);
+  }
+
+  /** @param {Element} element @param {string} role @param {string} name @param {Edges} box @param {ClipArea} area @param {LinePlace} place */
+  note(element, role, name, box, area, place, seen = true) {
+    const index = this.walk.lines.add(describeControl(element, role, name), place);
+    this.controls.push({ element, role, name, index, box, view: seen && place === "v" ? area.view : null });
+  }
+
+  /** What can only be told once every control is known. */
+  finish() {
+    const { lines, overlays } = this.walk;
+    for (const { element, role, name, index, box, view } of this.controls) {
+      if (view && isCovered(element, box, view, overlays)) lines.pieces[index] = describeControl(element, role, name, { covered: true });
+      if (role === "link" || !name || !(isField(element) || isChecked(element) !== null)) continue;
+      if (!lines.dropEcho(index, name, -1)) lines.dropEcho(index, name, 1);
+    }
+    tellTwinsApart(this.controls, lines);
+    return lines.finish();
+  }
+}

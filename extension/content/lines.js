@@ -1,0 +1,87 @@
+// Collects the pieces of a page's text, and joins them into lines.
+
+/** @typedef {"v" | "f" | "." | ""} LinePlace As in `Sight.places`. Punctuation of Pie's own has none. */
+
+const LINE_BREAK = "\n";
+const CELL_BREAK = " | ";
+// Stand for a space and an empty line that must outlast the squeezing of white space.
+const KEPT_SPACE = "\ufdd0";
+const KEPT_BLANK = "\ufdd1";
+
+class PageLines {
+  /** @type {string[]} */
+  pieces = [];
+  /** @type {LinePlace[]} */
+  places = [];
+  /** Above zero inside a row, where blocks share one line. */
+  joined = 0;
+
+  /** Returns the piece's index. @param {string} piece @param {LinePlace} [place] */
+  add(piece, place = "") {
+    this.places.push(place);
+    return this.pieces.push(piece) - 1;
+  }
+
+  endBlock() {
+    if (this.joined) this.add(" ");
+    else if (this.pieces.at(-1) !== LINE_BREAK) this.add(LINE_BREAK);
+  }
+
+  /** @param {string} line @param {LinePlace} place */
+  addLine(line, place) {
+    this.add(LINE_BREAK);
+    this.add(line, place);
+    this.add(LINE_BREAK);
+  }
+
+  /** @param {number} start */
+  textFrom(start) {
+    return this.pieces.slice(start).join("").trim();
+  }
+
+  /** @param {number} start */
+  dropFrom(start) {
+    this.pieces.length = this.places.length = start;
+  }
+
+  /** Blanks the text next to a field if it only repeats the field's name. @param {number} index @param {string} name @param {1 | -1} step */
+  dropEcho(index, name, step) {
+    let words = "";
+    for (let at = index + step; at >= 0 && at < this.pieces.length && words.length <= name.length; at += step) {
+      const piece = this.pieces[at];
+      if (piece === CELL_BREAK || piece.startsWith("#")) break;
+      words = step > 0 ? words + piece : piece + words;
+      if (squeeze(words) === name) {
+        for (; at !== index; at -= step) if (this.places[at]) this.pieces[at] = "";
+        return true;
+      }
+      words = words.replace(/\s+/g, " ");
+      if (!words.trim()) words = "";
+    }
+    return false;
+  }
+
+  finish() {
+    /** @type {string[]} */
+    const lines = [];
+    let [places, line, place] = ["", "", ""];
+    this.add(LINE_BREAK);
+    for (let at = 0; at < this.pieces.length; at++) {
+      const piece = this.pieces[at];
+      if (piece !== LINE_BREAK) {
+        line += piece;
+        // The letters sort from the farthest place to the nearest.
+        if (piece && this.places[at] > place) place = this.places[at];
+        continue;
+      }
+      line = place && squeeze(line.replace(INVISIBLE_CHARACTERS, ""));
+      if (line) {
+        lines.push(line);
+        places += place;
+      }
+      line = place = "";
+    }
+    const text = lines.join("\n").replaceAll(KEPT_SPACE, " ").replaceAll(KEPT_BLANK, "");
+    return { text: withoutSecrets(text).toWellFormed(), places: text ? places : "" };
+  }
+}

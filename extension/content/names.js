@@ -1,0 +1,179 @@
+// What an element is called. It follows https://www.w3.org/TR/accname-1.2/#computation-steps, except that
+// words a person can see are never replaced by words they cannot, and that nothing is left without a name.
+
+const MAX_NAME_LENGTH = 200;
+// Attributes are as hidden as any hidden text, so they get little room.
+const MAX_ATTRIBUTE_LENGTH = 80;
+const MAX_UNSEEN_LENGTH = 40;
+const ADJACENT_DEPTH = 3;
+const HAS_WORD = /[\p{L}\p{N}]/u;
+const INVISIBLE_CHARACTERS = /[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff\u{e0000}-\u{e007f}]/gu;
+const WORDLESS_TAGS = new Set(
+  "script style noscript template head select textarea iframe canvas video audio title desc defs symbol".split(" "),
+);
+const ICON_CLASS = /(?:^|[\s#])(?:fa|bi|mdi|icon|glyphicon|octicon|lucide|ti|ri|ion|anticon|codicon|[a-z]+-icon)[-_]+([\w-]+)/g;
+const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|lg|\dx|only|button|btn)$/;
+
+/** @param {Element} element @param {string} name */
+function attributeWords(element, name) {
+  const value = element.getAttribute(name);
+  return value ? squeeze(value).slice(0, MAX_ATTRIBUTE_LENGTH) : "";
+}
+
+/** The words that a person sees in an element, leaving out fields inside it. @param {Element} element @param {CSSStyleDeclaration} [style] */
+function wordsIn(element, style = getComputedStyle(element)) {
+  let words = "";
+  /** @type {Edges | undefined} */
+  let home;
+  const gather = (/** @type {Element} */ parent, /** @type {CSSStyleDeclaration} */ parentStyle) => {
+    /** @type {boolean | undefined} */
+    let legible;
+    eachChild(parent, (child) => {
+      if (words.length > 2 * MAX_NAME_LENGTH) return;
+      if (child instanceof Text) {
+        const text = child.data.replace(/\s+/g, " ");
+        if (text !== " ") legible ??= isLegible(parent, parentStyle) && !isIndentedAway(parentStyle);
+        if (text === " " ? !words.endsWith(" ") : legible) words += text;
+      }
+      if (!(child instanceof Element) || WORDLESS_TAGS.has(child.localName)) return;
+      const inner = getComputedStyle(child);
+      const { display } = inner;
+      home ??= edgesOf(element);
+      if (display === "none" || isTuckedAway(child, inner, home)) return;
+      const gap = display === "inline" && child.localName !== "br" ? "" : " ";
+      words += gap;
+      gather(child, inner);
+      words += gap;
+    });
+  };
+  gather(element, style);
+  return withoutSecrets(words.replace(INVISIBLE_CHARACTERS, ""));
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isIndentedAway(style) {
+  return Math.abs(Number.parseFloat(style.textIndent)) > FAR_AWAY_PX;
+}
+
+/** The elements that label it. @param {Element} element @returns {Element[]} */
+function labellersOf(element) {
+  const root = /** @type {Document} */ (element.getRootNode());
+  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const named = ids.flatMap((id) => root.getElementById?.(id) ?? []);
+  return named.length ? named : [.../** @type {HTMLInputElement} */ ((element).labels ?? [])];
+}
+
+/** The words of its labels. A label made for screen readers counts only if short, and if there is no other. @param {Element} element */
+function labelWords(element) {
+  const labels = labellersOf(element);
+  const seen = squeeze(labels.map((label) => (isSeen(label) ? wordsIn(label) : "")).join(" "));
+  if (seen || !labels.length) return seen;
+  const unseen = squeeze(labels.map((label) => (isRendered(label) ? label.textContent : "")).join(" "));
+  return unseen.length <= MAX_UNSEEN_LENGTH ? unseen : "";
+}
+
+/** The text beside a field that has no label: after a checkbox, and before anything else. @param {Element} field @param {boolean} after */
+function adjacentWords(field, after) {
+  /** @type {Element | null} */
+  let at = field;
+  for (let depth = 0; at && at !== document.body && depth < ADJACENT_DEPTH; depth++, at = at.parentElement) {
+    const parent = at.parentElement;
+    const next = (/** @type {Node} */ node) => (after ? node.nextSibling : node.previousSibling);
+    for (let node = next(at); node && parent; node = next(node)) {
+      let words = "";
+      if (node instanceof Text && isLegible(parent, getComputedStyle(parent))) words = node.data;
+      else if (node instanceof Element && !WORDLESS_TAGS.has(node.localName) && isSeen(node)) {
+        const other = "input:not([type=hidden]), select, textarea, button, label[for]";
+        const labelsNothing = node instanceof HTMLLabelElement && !node.control;
+        if (!labelsNothing && (node.matches(other) || node.querySelector(other))) return "";
+        words = wordsIn(node);
+      } else if (node instanceof Element && isNativeField(node) && isRendered(node)) return "";
+      words = squeeze(words);
+      if (HAS_WORD.test(words)) return words.length <= MAX_ATTRIBUTE_LENGTH ? words : "";
+    }
+  }
+  return "";
+}
+
+/** What the pictures in a wordless control say of themselves. @param {Element} element */
+function pictureWords(element) {
+  const parts = [element, ...element.querySelectorAll("*")].slice(0, 8);
+  for (const part of parts) {
+    const stated =
+      attributeWords(part, "alt") ||
+      attributeWords(part, "aria-label") ||
+      attributeWords(part, "title") ||
+      (part.localName === "title" && squeeze(part.textContent ?? "").slice(0, MAX_ATTRIBUTE_LENGTH));
+    if (stated && isRendered(part.closest("svg") ?? part)) return stated;
+  }
+  const drawn = (/** @type {Element} */ part) =>
+    part.matches(PICTURES) ||
+    getComputedStyle(part).backgroundImage !== "none" ||
+    getComputedStyle(part, "::before").content !== "none";
+  const spoken = parts.some(drawn) ? squeeze(/** @type {HTMLElement} */ (element).innerText ?? "") : "";
+  if (HAS_WORD.test(spoken) && spoken.length <= MAX_UNSEEN_LENGTH) return spoken;
+  for (const part of parts) {
+    const hints = `${part.getAttribute("class")} ${part.localName === "use" ? part.getAttribute("href") : ""}`;
+    const icon = [...hints.matchAll(ICON_CLASS)].map((match) => match[1]).find((word) => !ICON_STYLES.test(word));
+    const file = part.getAttribute("src")?.match(/([\w-]+)\.\w+(?:$|\?)/)?.[1];
+    const sprite = part.localName === "use" && (part.getAttribute("href") ?? part.getAttribute("xlink:href"))?.split("#")[1];
+    const word = icon || part.getAttribute("data-icon") || sprite || file;
+    if (word) return word.slice(0, MAX_UNSEEN_LENGTH);
+  }
+  return "";
+}
+
+/** The last resort: what its author called it. @param {Element} element */
+function markupWords(element) {
+  const target = element.getAttribute("href")?.split(/[/#]/).findLast(Boolean);
+  const shape = element instanceof SVGGeometryElement && `${element.getAttribute("fill") ?? ""} ${element.localName}`;
+  const words = element.getAttribute("name") || element.id || element.classList[0] || shape || target || "";
+  return words.slice(0, MAX_UNSEEN_LENGTH);
+}
+
+/** @param {Element} field */
+function fieldName(field) {
+  const [seen, stated] = [labelWords(field), attributeWords(field, "aria-label")];
+  const ticked = isChecked(field) !== null;
+  return (
+    (stated.toLowerCase().includes(seen.toLowerCase()) ? stated : "") ||
+    seen ||
+    attributeWords(field, "placeholder") ||
+    attributeWords(field, "aria-placeholder") ||
+    attributeWords(field, "title") ||
+    adjacentWords(field, ticked) ||
+    (ticked && adjacentWords(field, false)) ||
+    markupWords(field)
+  );
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function pressedName(element, style) {
+  const seen = element instanceof HTMLInputElement ? element.value : squeeze(wordsIn(element, style));
+  const labelled = element.hasAttribute("aria-labelledby") || (!seen && element.localName === "button");
+  const stated = (labelled && labelWords(element)) || attributeWords(element, "aria-label");
+  // A lone "x" is a picture.
+  if (HAS_WORD.test(seen) && !(stated && /^x$/i.test(seen))) {
+    if (!stated || seen.toLowerCase().includes(stated.toLowerCase())) return seen;
+    return stated.toLowerCase().includes(seen.toLowerCase()) ? stated : `${seen} (${stated})`;
+  }
+  if (stated || (seen && element.localName === "a")) return stated || seen;
+  const native = element instanceof HTMLInputElement && element.type !== "image" && element.type;
+  const beside = () => isChecked(element) !== null && adjacentWords(element, true);
+  return pictureWords(element) || seen || native || beside() || markupWords(element);
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} [style] @param {string} [role] */
+function nameOf(element, style = getComputedStyle(element), role = roleOf(element, style)) {
+  // A scroll area's words change as it scrolls, and its ref must outlast that.
+  if (role === "scrollable") return attributeWords(element, "aria-label");
+  const name = FIELD_ROLES.has(role) || isNativeField(element) ? fieldName(element) : pressedName(element, style);
+  return squeeze(name).slice(0, MAX_NAME_LENGTH).toWellFormed();
+}
+
+/** Everything that a target may call it. @param {Element} element */
+function labelsOf(element) {
+  const own = isField(element) ? [labelWords(element)] : roleOf(element) === "scrollable" ? [] : [squeeze(wordsIn(element))];
+  const stated = ["aria-label", "placeholder", "title"].map((name) => attributeWords(element, name));
+  return [...new Set([nameOf(element), ...own, ...stated])].filter(Boolean);
+}

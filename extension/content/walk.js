@@ -1,0 +1,215 @@
+// One pass over what a person could see, in reading order. A voice decides how each element is written.
+
+/**
+ * An element that the walk has reached.
+ * @typedef {object} WalkSpot
+ * @property {Element} element
+ * @property {string} tag
+ * @property {CSSStyleDeclaration} style
+ * @property {string} display
+ * @property {Edges} box
+ * @property {ClipArea} area Where the element can show.
+ * @property {ClipArea} inner Where its content can.
+ */
+/** @typedef {{write(spot: WalkSpot): void, writeUnseen?(element: Element, area: ClipArea): void}} WalkVoice */
+
+// A flex or grid row this low reads as one line. A table row taller than the other is page layout.
+const TALLEST_STRIP_PX = 72;
+const TALLEST_ROW_PX = 240;
+const LONG_TEXT = 400;
+const WORD_CHARACTER = /\w/;
+const LOOKS_LIKE_REF = /\[(?=(f\d+)?e\d)/g;
+
+class PageWalk {
+  lines = new PageLines();
+  /** @type {Wire.ChildFrame[]} */
+  frames = [];
+  /** @type {{element: Element, box: Edges}[]} */
+  overlays = [];
+  viewport = viewportEdges();
+  range = new Range();
+  /** Inside a form that is partly in view. */
+  inForm = false;
+  /** The cells written so far in the current row, or -1 outside one. */
+  cells = -1;
+  /** @type {WalkSpot | null} */
+  lastWriter = null;
+
+  /**
+   * @param {(walk: PageWalk) => WalkVoice} makeVoice
+   * @param {{whole: boolean, forms?: boolean, modal?: Element | null}} extent Without `whole`, only the view is read.
+   */
+  constructor(makeVoice, { whole, forms = false, modal = null }) {
+    this.whole = whole;
+    this.forms = forms;
+    this.modal = modal;
+    this.aroundModal = new Set(modal ? lineage(parentOf(modal)) : []);
+    /** Behind the modal dialog, where nothing counts as in view. */
+    this.behind = !!modal;
+    this.voice = makeVoice(this);
+  }
+
+  /** @param {Element} root */
+  run(root) {
+    paint.backdrops = new Map();
+    try {
+      this.visit(root, documentArea());
+    } finally {
+      paint.backdrops = null;
+    }
+  }
+
+  /** Where a box is, or "" if it is not to be written. @param {Edges} box @param {ClipArea} area @returns {LinePlace} */
+  placeOf(box, area) {
+    if (!this.behind && edgesMeet(box, area.view)) return "v";
+    if (!(this.whole || this.inForm) || !edgesMeet(box, area.reach)) return "";
+    return this.inForm ? "f" : ".";
+  }
+
+  /** @param {Element} element @param {ClipArea} area */
+  visit(element, area) {
+    const style = getComputedStyle(element);
+    const { display, position } = style;
+    if (display === "none") return this.voice.writeUnseen?.(element, area);
+    const box = edgesOf(element);
+    const { behind, inForm } = this;
+    const floats = position === "absolute" || position === "fixed";
+    if (floats) area = areaAround(element, position, box, area);
+    if (behind && !this.aroundModal.has(element)) {
+      this.behind = !(element === this.modal || (floats && edgesMeet(box, area.view) && isOnTop(element, box)));
+    }
+    if (!this.whole && !inForm && this.isOutOfView(element, box, area)) {
+      eachFloater(element, this.viewport, (floater) => this.visit(floater, area));
+    } else if (isErased(style, position)) this.voice.writeUnseen?.(element, area);
+    else {
+      const tag = element.localName;
+      const inView = !this.behind && edgesMeet(box, area.view);
+      if (inView && (floats || position === "sticky")) this.overlays.push({ element, box });
+      if (inView && this.forms && tag === "form") this.inForm = true;
+      const clips = display !== "inline" && display !== "contents" && style.overflowY !== "visible" && !scrollsViewport(element);
+      this.writeBox({ element, tag, style, display, box, area, inner: clips ? areaInside(element, style, box, area) : area });
+    }
+    this.behind = behind;
+    this.inForm = inForm;
+  }
+
+  /** A box with no size says nothing of where its content is. @param {Element} element @param {Edges} box @param {ClipArea} area */
+  isOutOfView(element, box, { view }) {
+    if (box.right - box.left <= 1 || box.bottom - box.top <= 1 || this.aroundModal.has(element)) return false;
+    if (this.behind) return true;
+    if (edgesMeet(box, view)) return false;
+    const spilled = { ...box, right: box.left + element.scrollWidth, bottom: box.top + element.scrollHeight };
+    return !edgesMeet(spilled, view);
+  }
+
+  /** Puts the breaks that its layout implies around what the voice writes. @param {WalkSpot} spot */
+  writeBox(spot) {
+    const { element, tag, display, box } = spot;
+    const { lines, cells } = this;
+    if (isFrame(element)) return this.writeFrame(spot);
+    if (tag === "br") return lines.endBlock();
+    if (display === "inline" || display === "contents") return this.voice.write(spot);
+    const role = element.getAttribute("role");
+    const height = box.bottom - box.top;
+    const isCell = cells >= 0 && (display === "table-cell" || /cell$|header$/.test(role ?? ""));
+    const isRow = (display === "table-row" || role === "row") && height <= TALLEST_ROW_PX;
+    const flows = display.startsWith("inline");
+    if (isCell && this.cells++) lines.add(CELL_BREAK);
+    else if (flows) lines.add(" ");
+    else lines.endBlock();
+    const isStrip = height <= TALLEST_STRIP_PX && height > 1 && (flows || display === "grid" || (display === "flex" && spot.style.flexDirection.startsWith("row")));
+    if (isRow || isCell) this.cells = isRow ? 0 : -1;
+    if (isRow || isStrip) lines.joined++;
+    this.voice.write(spot);
+    if (isRow || isStrip) lines.joined--;
+    if (isRow || isCell) this.cells = isRow ? cells : cells + 1;
+    if (flows) lines.add(" ");
+    else lines.endBlock();
+  }
+
+  /** @param {WalkSpot} spot */
+  writeFrame({ element, style, box, area }) {
+    const place = style.visibility === "visible" && this.placeOf(box, area);
+    if (!place) return;
+    const key = frameKey(element);
+    this.frames.push({ key, backdrop: `rgb(${backdropOf(element, style).slice(0, 3).map(Math.round)})` });
+    this.lines.addLine(`\0${key}`, place);
+  }
+
+  /** @param {WalkSpot} spot */
+  writeChildren(spot) {
+    const { element, tag, inner } = spot;
+    if (WORDLESS_TAGS.has(tag) || (spot.display !== "inline" && spot.style.contentVisibility === "hidden")) return;
+    const folded = tag === "details" && !element.hasAttribute("open");
+    /** @type {boolean | undefined} */
+    let legible;
+    eachChild(element, (child) => {
+      if (child instanceof Element) {
+        if (!folded || child.localName === "summary") this.visit(child, inner);
+      } else if (child instanceof Text && !folded) {
+        const text = child.data;
+        if (!text.trim()) return this.writeText(spot, text, "");
+        legible ??= isLegible(element, spot.style);
+        if (legible) this.placeText(spot, child, text);
+      }
+    });
+  }
+
+  /** Measures the text itself only where its element's box leaves doubt. @param {WalkSpot} spot @param {Text} node @param {string} text */
+  placeText(spot, node, text) {
+    const { inner, area, display } = spot;
+    let { box } = spot;
+    const plain = inner === area && (display === "inline" || spot.style.textIndent === "0px");
+    const settled = edgesMeet(box, area.view) ? edgesHold(area.view, box) : edgesMeet(box, box) && edgesHold(area.reach, box);
+    if (!plain || !settled || box.bottom - box.top > innerHeight / 2) {
+      this.range.selectNodeContents(node);
+      box = edgesOf(this.range);
+    }
+    const place = this.placeOf(box, inner);
+    if (place !== "v" || text.length < LONG_TEXT || edgesHold(inner.view, box)) {
+      if (place) this.writeText(spot, text, place);
+      return;
+    }
+    const [from, to] = [this.offsetAt(node, inner.view.top, "bottom"), this.offsetAt(node, inner.view.bottom, "top")];
+    const outside = this.inForm ? "f" : this.whole ? "." : "";
+    if (outside) this.writeText(spot, text.slice(0, from), outside);
+    this.writeText(spot, text.slice(from, to), "v");
+    if (outside) this.writeText(spot, text.slice(to), outside);
+  }
+
+  /** The first character whose `edge` is below `y`. @param {Text} node @param {number} y @param {"top" | "bottom"} edge */
+  offsetAt(node, y, edge) {
+    let [low, high] = [0, node.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      // Collapsed white space has no box, so take in the next word.
+      this.range.setStart(node, middle);
+      this.range.setEnd(node, Math.min(node.length, middle + 1 + Math.max(0, node.substringData(middle, 80).search(/\S/))));
+      if (this.range.getBoundingClientRect()[edge] > y) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  /** @param {WalkSpot} spot @param {string} text @param {LinePlace} place */
+  writeText(spot, text, place) {
+    const { lines, lastWriter } = this;
+    if (place) {
+      if (text.includes("[")) text = text.replace(LOOKS_LIKE_REF, "[ ");
+      // Padding alone keeps a badge apart from the word before it.
+      if (lastWriter && lastWriter !== spot && WORD_CHARACTER.test(text[0]) && WORD_CHARACTER.test(lines.pieces.at(-1)?.at(-1) ?? "")) {
+        const gaps = [spot.style.marginLeft, spot.style.paddingLeft, lastWriter.style.marginRight, lastWriter.style.paddingRight];
+        if (gaps.some((gap, at) => gap !== "0px" && (at < 2 ? spot : lastWriter).display === "inline")) lines.add(" ");
+      }
+      this.lastWriter = spot;
+    }
+    if (!text.includes("\n") || lines.joined || spot.style.whiteSpaceCollapse === "collapse") {
+      lines.add(text === LINE_BREAK ? " " : text, place);
+      return;
+    }
+    text.split("\n").forEach((line, at) => {
+      if (at) lines.add(LINE_BREAK);
+      lines.add(at ? line.replace(/^[ \t]+/, (indent) => KEPT_SPACE.repeat(indent.length)) : line, line.trim() ? place : "");
+    });
+  }
+}
