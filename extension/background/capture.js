@@ -48,7 +48,12 @@ answer("CaptureTab", async ({ tab, width, marks, masks }) => {
   pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
   pen.fillStyle = "#808080";
   for (const mask of masks) {
-    pen.fillRect(mask.x - MASK_MARGIN, mask.y - MASK_MARGIN, mask.width + 2 * MASK_MARGIN, mask.height + 2 * MASK_MARGIN);
+    pen.fillRect(
+      mask.x - MASK_MARGIN,
+      mask.y - MASK_MARGIN,
+      mask.width + 2 * MASK_MARGIN,
+      mask.height + 2 * MASK_MARGIN,
+    );
   }
   pen.font = "bold 11px sans-serif";
   for (const mark of marks) drawMark(pen, mark);

@@ -4,7 +4,8 @@
 
 const MAX_VALUE_LENGTH = 2000;
 const MAX_LISTED_OPTIONS = 25;
-const NESTED_CONTROLS = "a[href], button, input, select, textarea, iframe, [role=button], [role=link], [role*=item], [role=option], [role=checkbox]";
+const NESTED_CONTROLS =
+  "a[href], button, input, select, textarea, iframe, [role=button], [role=link], [role*=item], [role=option], [role=checkbox]";
 const STATE_SELECTORS = Object.entries({
   mixed: "[type=checkbox]:indeterminate, [aria-checked=mixed]",
   selected: "[aria-selected=true]",
@@ -21,7 +22,9 @@ const ANY_STATE = STATE_SELECTORS.map(([, selector]) => selector).join();
 
 /** @param {Element} element */
 function statesOf(element) {
-  return element.matches(ANY_STATE) ? STATE_SELECTORS.flatMap(([state, selector]) => (element.matches(selector) ? state : [])) : [];
+  return element.matches(ANY_STATE)
+    ? STATE_SELECTORS.flatMap(([state, selector]) => (element.matches(selector) ? state : []))
+    : [];
 }
 
 /** @param {Element} field @param {string} role @param {string} name @returns {[value: string, extras: string]} */
@@ -30,7 +33,9 @@ function fieldDetails(field, role, name) {
   const cut = value.length > MAX_VALUE_LENGTH ? ` (${value.length} characters; read_page has all)` : "";
   const shown = value && `=${JSON.stringify(value.slice(0, MAX_VALUE_LENGTH))}${cut}`;
   if (field instanceof HTMLSelectElement) {
-    const labels = [...field.options].filter((option) => !option.hidden).map(({ label }) => label.slice(0, MAX_ATTRIBUTE_LENGTH));
+    const labels = [...field.options]
+      .filter((option) => !option.hidden)
+      .map(({ label }) => label.slice(0, MAX_ATTRIBUTE_LENGTH));
     const more = labels.length > MAX_LISTED_OPTIONS ? `|and ${labels.length - MAX_LISTED_OPTIONS} more` : "";
     return [shown, `options: ${labels.slice(0, MAX_LISTED_OPTIONS).join("|")}${more}`];
   }
@@ -47,18 +52,21 @@ function describeControl(element, role, name, { named = true, covered = false } 
   const ref = refFor(element, role, name);
   const states = statesOf(element);
   if (covered) states.push("covered");
-  if (role === "link" && named && name) return states.length ? `[${ref} ${name}] (${states.join(" ")})` : `[${ref} ${name}]`;
+  if (role === "link" && named && name)
+    return states.length ? `[${ref} ${name}] (${states.join(" ")})` : `[${ref} ${name}]`;
   const checked = isChecked(element);
   const [value, extras] = named && checked === null && isField(element) ? fieldDetails(element, role, name) : [];
   const parts = [ref, role, named && name && JSON.stringify(name), value, checked && "checked", ...states, extras];
-  return ` [${parts.filter(Boolean).join(" ")}${role === "scrollable" ? scrollPosition(element) : ""}] `;
+  if (role === "scrollable") parts.push(scrollPosition(element));
+  if (role === "canvas") parts.push(`${element.clientWidth}x${element.clientHeight}`);
+  return ` [${parts.filter(Boolean).join(" ")}] `;
 }
 
 /** @param {Element} area */
 function scrollPosition(area) {
   const [down, across] = [area.scrollHeight - area.clientHeight, area.scrollWidth - area.clientWidth];
   const share = down > SCROLL_SLACK_PX ? area.scrollTop / down : area.scrollLeft / across;
-  return ` ${Math.round(Math.abs(share) * 100)}%${down > SCROLL_SLACK_PX ? "" : " sideways"}`;
+  return `${Math.round(Math.abs(share) * 100)}%${down > SCROLL_SLACK_PX ? "" : " sideways"}`;
 }
 
 class ControlVoice {
@@ -75,10 +83,11 @@ class ControlVoice {
     const { walk } = this;
     const { element, tag, style, display } = spot;
     if (display !== "inline") {
-      if (tag.length === 2 && /^h[1-6]$/.test(tag) && !walk.lines.joined) walk.lines.add(`${"#".repeat(Number(tag[1]))} `);
+      if (tag.length === 2 && /^h[1-6]$/.test(tag) && !walk.lines.joined)
+        walk.lines.add(`${"#".repeat(Number(tag[1]))} `);
       if (element === walk.modal) walk.lines.addLine("(Dialog)", "v");
     }
-    const role = roleOf(element, style);
+    const role = styledRole(element, style);
     if (!role) return tag === "img" ? this.writePicture(spot) : walk.writeChildren(spot);
     const place = style.visibility === "visible" ? walk.placeOf(spot.box, spot.area) : "";
     if (!place) {
@@ -102,9 +111,13 @@ class ControlVoice {
   /** @param {WalkSpot} spot @param {string} role @param {LinePlace} place */
   writeControl(spot, role, place) {
     const { element } = spot;
-    const name = nameOf(element, spot.style, role);
+    const name = styledName(element, spot.style, role);
     const typed = isNativeField(element) || /** @type {HTMLElement} */ (element).isContentEditable;
-    const holdsMore = role === "scrollable" || name.length >= MAX_NAME_LENGTH || (element.firstElementChild && element.querySelector(NESTED_CONTROLS));
+    const holdsMore =
+      role === "scrollable" ||
+      spot.tag === "svg" ||
+      name.length >= MAX_NAME_LENGTH ||
+      (element.firstElementChild && element.querySelector(NESTED_CONTROLS));
     if (typed || !holdsMore) return this.note(element, role, name, spot.box, spot.area, place);
     this.walk.lines.add(describeControl(element, role, name, { named: role === "scrollable" }), place);
     this.walk.writeChildren(spot);
@@ -121,10 +134,12 @@ class ControlVoice {
     const hinted = CURSOR_ROLES.has(style.cursor) || role === "draggable";
     if (frames.length > framesBefore || (fillsView && !hinted && innerHeight > TALLEST_ROW_PX)) return;
     const text = lines.textFrom(start);
-    const isRow = text.includes(CELL_BREAK);
-    const ownWords = HAS_WORD.test(inner.reduce((rest, { index }) => rest.replace(lines.pieces[index].trim(), ""), text));
+    const isRow = spot.display === "table-row" || element.getAttribute("role") === "row";
+    const ownWords = HAS_WORD.test(
+      inner.reduce((rest, { index }) => rest.replace(lines.pieces[index].trim(), ""), text),
+    );
     if (inner.length && !(ownWords && (hinted || isRow || inner.length === 1))) return;
-    const name = nameOf(element, style, role);
+    const name = styledName(element, style, role);
     if (inner.length || isRow || name.length >= MAX_NAME_LENGTH || (!hinted && text.includes(LINE_BREAK))) {
       lines.pieces[start] = describeControl(element, role, name, { named: false });
     } else {
@@ -153,7 +168,8 @@ class ControlVoice {
   finish() {
     const { lines, overlays } = this.walk;
     for (const { element, role, name, index, box, view } of this.controls) {
-      if (view && isCovered(element, box, view, overlays)) lines.pieces[index] = describeControl(element, role, name, { covered: true });
+      if (view && isCovered(element, box, view, overlays))
+        lines.pieces[index] = describeControl(element, role, name, { covered: true });
       if (role === "link" || !name || !(isField(element) || isChecked(element) !== null)) continue;
       if (!lines.dropEcho(index, name, -1)) lines.dropEcho(index, name, 1);
     }

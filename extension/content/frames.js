@@ -10,7 +10,11 @@ const ownKey = /** @type {PromiseWithResolvers<string>} */ (Promise.withResolver
 /** @param {Element} element */
 function isFrame(element) {
   const tag = element.localName;
-  return tag === "iframe" || tag === "frame" || (tag === "object" && !!(/** @type {HTMLObjectElement} */ (element).contentWindow));
+  return (
+    tag === "iframe" ||
+    tag === "frame" ||
+    (tag === "object" && !!(/** @type {HTMLObjectElement} */ (element).contentWindow))
+  );
 }
 
 /** @param {Element} element */

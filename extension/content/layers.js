@@ -47,7 +47,8 @@ function areaInside(element, style, box, outer) {
 /** A positioned element escapes the clipping of boxes between it and its containing block. @param {Element} element @param {string} position @param {Edges} box @param {ClipArea} area @returns {ClipArea} */
 function areaAround(element, position, box, area) {
   const container = /** @type {HTMLElement} */ (element).offsetParent;
-  if (position === "fixed" && !container) return { reach: viewportEdges(), view: viewportEdges(), owner: null, outer: null };
+  if (position === "fixed" && !container)
+    return { reach: viewportEdges(), view: viewportEdges(), owner: null, outer: null };
   while (area.owner && area.outer && nearest(parentOf(area.owner), (at) => at === container)) area = area.outer;
   if (area.owner || box.left + scrollX < innerWidth + FARTHEST_RIGHT_PX) return area;
   return { ...area, reach: area.view };
@@ -99,12 +100,21 @@ function blockingDialog() {
  * @param {Element} element @param {Edges} box @param {Edges} view @param {{element: Element, box: Edges}[]} overlays
  */
 function isCovered(element, box, view, overlays) {
-  if (!overlays.some((overlay) => edgesMeet(overlay.box, box) && !overlay.element.contains(element) && !element.contains(overlay.element))) {
+  if (
+    !overlays.some(
+      (overlay) =>
+        edgesMeet(overlay.box, box) && !overlay.element.contains(element) && !element.contains(overlay.element),
+    )
+  ) {
     return false;
   }
   const hit = elementAmid(element.getClientRects()[0] ?? box, view);
   if (!hit || nearest(element, (at) => at === hit)) return false;
   if (nearest(hit, (at) => at === element || /** @type {HTMLLabelElement} */ (at).control === element)) return false;
   // A styled control is often dressed in a sibling of its own size.
-  return !(hit.parentElement === element.parentElement && isNativeField(element) && edgesOf(hit).bottom - box.bottom < 10);
+  return !(
+    hit.parentElement === element.parentElement &&
+    isNativeField(element) &&
+    edgesOf(hit).bottom - box.bottom < 10
+  );
 }

@@ -20,7 +20,8 @@ class MarkdownVoice {
     const { element, tag } = spot;
     const role = element.getAttribute("role");
     if (this.inCode) walk.writeChildren(spot);
-    else if ((tag === "nav" || role === "navigation") && main && !main.contains(element) && !element.contains(main)) this.trimmed = true;
+    else if ((tag === "nav" || role === "navigation") && main && !main.contains(element) && !element.contains(main))
+      this.trimmed = true;
     else if (tag === "a") this.writeLink(spot);
     else if (tag === "li" && spot.display === "list-item") this.writeItem(spot);
     else if (tag === "pre" && !walk.lines.joined) this.writeCode(spot, "\n```\n");
@@ -42,7 +43,10 @@ class MarkdownVoice {
     const inner = lines.pieces.slice(start).join("");
     if (!inner.trim() || lines.pieces.includes(LINE_BREAK, start)) return;
     lines.dropFrom(start);
-    lines.add(inner.replace(/\S(.*\S)?/s, (words) => before + words + after), ".");
+    lines.add(
+      inner.replace(/\S(.*\S)?/s, (words) => before + words + after),
+      ".",
+    );
   }
 
   /** @param {WalkSpot} spot @param {string} mark */
@@ -79,7 +83,8 @@ class MarkdownVoice {
     let first = start;
     while (first < lines.pieces.length && !lines.places[first]) first++;
     if (first === lines.pieces.length || lines.pieces[first].startsWith("\0")) return;
-    lines.pieces[lines.pieces.lastIndexOf(LINE_BREAK, first) + 1] = indent + mark + lines.pieces[lines.pieces.lastIndexOf(LINE_BREAK, first) + 1].trimStart();
+    lines.pieces[lines.pieces.lastIndexOf(LINE_BREAK, first) + 1] =
+      indent + mark + lines.pieces[lines.pieces.lastIndexOf(LINE_BREAK, first) + 1].trimStart();
   }
 
   /** @param {WalkSpot} spot @param {string} fence */
@@ -103,7 +108,8 @@ class MarkdownVoice {
     const start = walk.lines.add("| ");
     walk.writeChildren(spot);
     const { pieces, places } = walk.lines;
-    for (let at = start + 1; at < pieces.length; at++) if (places[at]) pieces[at] = pieces[at].replace(/(?<!\\)\|/g, "\\|");
+    for (let at = start + 1; at < pieces.length; at++)
+      if (places[at]) pieces[at] = pieces[at].replace(/(?<!\\)\|/g, "\\|");
     walk.lines.add(" |");
     const table = spot.element.closest("table, [role=table], [role=grid], [role=treegrid]");
     if (this.ruledTables.has(table) || !places.slice(start).some(Boolean)) return;

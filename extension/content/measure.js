@@ -10,8 +10,15 @@ function contentEdges(frame) {
   const [box, style] = [edgesOf(frame), getComputedStyle(frame)];
   const scale = (box.right - box.left) / /** @type {HTMLElement} */ (frame).offsetWidth;
   const inset = (/** @type {string} */ side) =>
-    scale * (Number.parseFloat(style.getPropertyValue(`border-${side}-width`)) + Number.parseFloat(style.getPropertyValue(`padding-${side}`)));
-  return { left: box.left + inset("left"), top: box.top + inset("top"), right: box.right - inset("right"), bottom: box.bottom - inset("bottom") };
+    scale *
+    (Number.parseFloat(style.getPropertyValue(`border-${side}-width`)) +
+      Number.parseFloat(style.getPropertyValue(`padding-${side}`)));
+  return {
+    left: box.left + inset("left"),
+    top: box.top + inset("top"),
+    right: box.right - inset("right"),
+    bottom: box.bottom - inset("bottom"),
+  };
 }
 
 answer("MeasureView", async ({ origins }) => {
@@ -34,7 +41,8 @@ answer("MeasureView", async ({ origins }) => {
     if (isFrame(node) && isRendered(node)) add(layout.frames, contentEdges(node), frameKey(node));
     else if (node.localName === "embed") add(layout.secrets, edgesOf(node));
     else if (isNativeField(node)) {
-      if (node.value && (isSecretField(node) || withoutSecrets(node.value) !== node.value)) add(layout.secrets, edgesOf(node));
+      if (node.value && (isSecretField(node) || withoutSecrets(node.value) !== node.value))
+        add(layout.secrets, edgesOf(node));
     } else eachChild(node, visit);
   };
   if (document.contentType !== "application/pdf") visit(document.documentElement);

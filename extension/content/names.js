@@ -11,7 +11,8 @@ const INVISIBLE_CHARACTERS = /[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff\u{e0000}-\u
 const WORDLESS_TAGS = new Set(
   "script style noscript template head select textarea iframe canvas video audio title desc defs symbol".split(" "),
 );
-const ICON_CLASS = /(?:^|[\s#])(?:fa|bi|mdi|icon|glyphicon|octicon|lucide|ti|ri|ion|anticon|codicon|[a-z]+-icon)[-_]+([\w-]+)/g;
+const ICON_CLASS =
+  /(?:^|[\s#])(?:fa|bi|mdi|icon|glyphicon|octicon|lucide|ti|ri|ion|anticon|codicon|[a-z]+-icon)[-_]+([\w-]+)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|lg|\dx|only|button|btn)$/;
 
 /** @param {Element} element @param {string} name */
@@ -20,8 +21,13 @@ function attributeWords(element, name) {
   return value ? squeeze(value).slice(0, MAX_ATTRIBUTE_LENGTH) : "";
 }
 
-/** The words that a person sees in an element, leaving out fields inside it. @param {Element} element @param {CSSStyleDeclaration} [style] */
-function wordsIn(element, style = getComputedStyle(element)) {
+/** The words that a person sees in an element, leaving out fields inside it. @param {Element} element */
+function wordsIn(element) {
+  return styledWords(element, getComputedStyle(element));
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function styledWords(element, style) {
   let words = "";
   /** @type {Edges | undefined} */
   let home;
@@ -60,7 +66,8 @@ function labellersOf(element) {
   const root = /** @type {Document} */ (element.getRootNode());
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const named = ids.flatMap((id) => root.getElementById?.(id) ?? []);
-  return named.length ? named : [.../** @type {HTMLInputElement} */ ((element).labels ?? [])];
+  const { labels } = /** @type {HTMLInputElement} */ (element);
+  return named.length || !labels ? named : [...labels];
 }
 
 /** The words of its labels. A label made for screen readers counts only if short, and if there is no other. @param {Element} element */
@@ -116,7 +123,8 @@ function pictureWords(element) {
     const hints = `${part.getAttribute("class")} ${part.localName === "use" ? part.getAttribute("href") : ""}`;
     const icon = [...hints.matchAll(ICON_CLASS)].map((match) => match[1]).find((word) => !ICON_STYLES.test(word));
     const file = part.getAttribute("src")?.match(/([\w-]+)\.\w+(?:$|\?)/)?.[1];
-    const sprite = part.localName === "use" && (part.getAttribute("href") ?? part.getAttribute("xlink:href"))?.split("#")[1];
+    const sprite =
+      part.localName === "use" && (part.getAttribute("href") ?? part.getAttribute("xlink:href"))?.split("#")[1];
     const word = icon || part.getAttribute("data-icon") || sprite || file;
     if (word) return word.slice(0, MAX_UNSEEN_LENGTH);
   }
@@ -149,7 +157,7 @@ function fieldName(field) {
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function pressedName(element, style) {
-  const seen = element instanceof HTMLInputElement ? element.value : squeeze(wordsIn(element, style));
+  const seen = element instanceof HTMLInputElement ? element.value : squeeze(styledWords(element, style));
   const labelled = element.hasAttribute("aria-labelledby") || (!seen && element.localName === "button");
   const stated = (labelled && labelWords(element)) || attributeWords(element, "aria-label");
   // A lone "x" is a picture.
@@ -163,8 +171,14 @@ function pressedName(element, style) {
   return pictureWords(element) || seen || native || beside() || markupWords(element);
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} [style] @param {string} [role] */
-function nameOf(element, style = getComputedStyle(element), role = roleOf(element, style)) {
+/** @param {Element} element */
+function nameOf(element) {
+  const style = getComputedStyle(element);
+  return styledName(element, style, styledRole(element, style));
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {string} role */
+function styledName(element, style, role) {
   // A scroll area's words change as it scrolls, and its ref must outlast that.
   if (role === "scrollable") return attributeWords(element, "aria-label");
   const name = FIELD_ROLES.has(role) || isNativeField(element) ? fieldName(element) : pressedName(element, style);
@@ -173,7 +187,11 @@ function nameOf(element, style = getComputedStyle(element), role = roleOf(elemen
 
 /** Everything that a target may call it. @param {Element} element */
 function labelsOf(element) {
-  const own = isField(element) ? [labelWords(element)] : roleOf(element) === "scrollable" ? [] : [squeeze(wordsIn(element))];
+  const own = isField(element)
+    ? [labelWords(element)]
+    : roleOf(element) === "scrollable"
+      ? []
+      : [squeeze(wordsIn(element))];
   const stated = ["aria-label", "placeholder", "title"].map((name) => attributeWords(element, name));
   return [...new Set([nameOf(element), ...own, ...stated])].filter(Boolean);
 }

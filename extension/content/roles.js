@@ -28,6 +28,8 @@ const CURSOR_ROLES = new Map([
 ]);
 // Rounding and descenders make many boxes overflow by a few pixels.
 const SCROLL_SLACK_PX = 4;
+// Anything smaller is an icon.
+const SMALLEST_DRAWING_PX = 100;
 
 /** The role that its markup gives it, or "". @param {Element} element */
 function statedRole(element) {
@@ -37,18 +39,25 @@ function statedRole(element) {
     if (stated && CONTROL_ROLES.has(stated) && tag !== "select") return stated;
     if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? element.type;
     if (tag === "a" && element.hasAttribute("href")) return "link";
-    if (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable) return "textbox";
+    if (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable)
+      return "textbox";
   }
   if (tag === "body" && document.designMode === "on") return "textbox";
+  if (tag === "svg" && element.clientWidth >= SMALLEST_DRAWING_PX && element.clientHeight >= SMALLEST_DRAWING_PX)
+    return "canvas";
   return TAG_ROLES.get(tag) ?? "";
 }
 
-/** The role of a control, or "" for anything else. @param {Element} element @param {CSSStyleDeclaration} [style] */
-function roleOf(element, style) {
+/** The role of a control, or "" for anything else. @param {Element} element */
+function roleOf(element) {
+  return styledRole(element, getComputedStyle(element));
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function styledRole(element, style) {
   const stated = statedRole(element);
   const tag = element.localName;
   if (stated || tag === "html") return stated;
-  style ??= getComputedStyle(element);
   if (tag !== "span" && tag !== "pre" && isScrollArea(element, style)) return "scrollable";
   if (tag === "body" || (tag === "label" && /** @type {HTMLLabelElement} */ (element).control)) return "";
   const { cursor } = style;
@@ -57,7 +66,8 @@ function roleOf(element, style) {
   // The cursor is inherited, so only the element that sets it counts.
   if (hinted && (listens || getComputedStyle(parentOf(element) ?? element).cursor !== cursor)) return hinted;
   if (element.getAttribute("draggable") === "true") return "draggable";
-  return listens ? "clickable" : "";
+  // An empty box that takes the focus is a handle, such as a slider's.
+  return listens || (!element.firstChild && element.getAttribute("tabindex") === "0") ? "clickable" : "";
 }
 
 /** The viewport takes over the overflow of one of these. @param {Element} element */
@@ -79,7 +89,9 @@ function isScrollArea(element, style) {
 /** Libraries that draw their own scroll bars hide the overflow, and scroll it by script. @param {Element} element @param {string} overflow */
 function scrollsBy(element, overflow) {
   if (overflow !== "hidden") return overflow === "auto" || overflow === "scroll";
-  return element.clientHeight > 1 && (element.scrollTop > 0 || /scroll|\bps\b/i.test(element.getAttribute("class") ?? ""));
+  return (
+    element.clientHeight > 1 && (element.scrollTop > 0 || /scroll|\bps\b/i.test(element.getAttribute("class") ?? ""))
+  );
 }
 
 /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} */
@@ -98,7 +110,8 @@ function isField(element) {
 function heldValue(element) {
   if (isSecretField(element)) return /** @type {HTMLInputElement} */ (element).value === "" ? "" : MASK;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
-  if (element instanceof HTMLInputElement && element.files) return [...element.files].map(({ name }) => name).join(", ");
+  if (element instanceof HTMLInputElement && element.files)
+    return [...element.files].map(({ name }) => name).join(", ");
   if (isNativeField(element)) return withoutSecrets(element.value);
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   return stated ?? withoutSecrets(/** @type {HTMLElement} */ (element).innerText?.trim() ?? "");

@@ -19,14 +19,19 @@ function isCardNumber(value) {
 
 /** The shim cancels the event if it saw the field as a password, which may be before Pie came. @param {HTMLInputElement} field */
 function wasPassword(field) {
-  const masked = field.type === "password" || getComputedStyle(field).getPropertyValue("-webkit-text-security") !== "none";
-  if (masked || !field.dispatchEvent(new Event("pie:password", { bubbles: true, cancelable: true }))) passwordFields.add(field);
+  const masked =
+    field.type === "password" || getComputedStyle(field).getPropertyValue("-webkit-text-security") !== "none";
+  if (masked || !field.dispatchEvent(new Event("pie:password", { bubbles: true, cancelable: true })))
+    passwordFields.add(field);
   return passwordFields.has(field);
 }
 
 /** @param {Element} element @returns {Wire.ElementFacts["sensitive"]} */
 function sensitivityOf(element) {
-  if (!(element instanceof HTMLInputElement) || !/^(textbox|searchbox|combobox|spinbutton)$/.test(statedRole(element))) {
+  if (
+    !(element instanceof HTMLInputElement) ||
+    !/^(textbox|searchbox|combobox|spinbutton)$/.test(statedRole(element))
+  ) {
     return null;
   }
   const hints = `${element.getAttribute("autocomplete")} ${element.name} ${element.id} ${nameOf(element)}`
@@ -37,7 +42,8 @@ function sensitivityOf(element) {
   if (payment.test(hints) || isCardNumber(element.value)) return "payment";
   const code = /one.?time|\b(t?otp|2 ?fa|mfa)\b|(verification|authenticat\w+|sms|recovery|backup) code|验证码|动态码/i;
   const boxes = element.maxLength === 1 && element.parentElement?.parentElement?.querySelectorAll("[maxlength='1']");
-  if (code.test(hints) || (boxes && boxes.length >= SPLIT_CODE_BOXES && boxes.length <= 2 * SPLIT_CODE_BOXES)) return "code";
+  if (code.test(hints) || (boxes && boxes.length >= SPLIT_CODE_BOXES && boxes.length <= 2 * SPLIT_CODE_BOXES))
+    return "code";
   return element.type === "email" || /e-?mail|邮箱/i.test(hints) ? "email" : null;
 }
 

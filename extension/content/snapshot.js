@@ -15,14 +15,17 @@ function walkChangedElsewhere(walk) {
     (element) => element?.isConnected && !edgesMeet(edgesOf(element), walk.viewport) && isSeen(element),
   );
   const outermost = new Set(elsewhere);
-  const roots = /** @type {Element[]} */ (elsewhere.filter((element) => !nearest(parentOf(/** @type {Element} */ (element)), (at) => outermost.has(at))));
+  const roots = /** @type {Element[]} */ (
+    elsewhere.filter((element) => !nearest(parentOf(/** @type {Element} */ (element)), (at) => outermost.has(at)))
+  );
   walk.whole = true;
   for (const root of roots.slice(0, MAX_CHANGED_PLACES)) {
     walk.lines.endBlock();
     if (root.getElementsByTagName("*").length <= MAX_CHANGED_ELEMENTS) walk.run(root.closest("tr") ?? root);
     else walk.lines.addLine(`(The part that begins "${squeeze(wordsIn(root)).slice(0, MAX_CAPTION_LENGTH)}")`, ".");
   }
-  if (roots.length > MAX_CHANGED_PLACES) walk.lines.addLine(`(And ${roots.length - MAX_CHANGED_PLACES} more places)`, ".");
+  if (roots.length > MAX_CHANGED_PLACES)
+    walk.lines.addLine(`(And ${roots.length - MAX_CHANGED_PLACES} more places)`, ".");
 }
 
 /** @param {Edges} viewport */
@@ -35,13 +38,15 @@ function headingsOutside(viewport) {
 
 /** @param {Wire.TakeSnapshot} request */
 function readControls({ scope, changed }) {
-  const whole = scope === "page" || (scope === "auto" && document.getElementsByTagName("*").length <= WHOLE_READ_ELEMENTS);
+  const whole =
+    scope === "page" || (scope === "auto" && document.getElementsByTagName("*").length <= WHOLE_READ_ELEMENTS);
   const modal = blockingDialog();
   const walk = new PageWalk((walk) => new ControlVoice(walk), { whole, forms: scope === "auto", modal });
   walk.run(document.documentElement);
   if (changed && !whole) walkChangedElsewhere(walk);
   const { top, bottom } = documentArea().reach;
-  const screens = (/** @type {number} */ pixels) => (innerHeight && !modal ? Math.max(0, Math.round((10 * pixels) / innerHeight) / 10) : 0);
+  const screens = (/** @type {number} */ pixels) =>
+    innerHeight && !modal ? Math.max(0, Math.round((10 * pixels) / innerHeight) / 10) : 0;
   return {
     .../** @type {ControlVoice} */ (walk.voice).finish(),
     frames: walk.frames,
@@ -57,7 +62,12 @@ function readControls({ scope, changed }) {
 function readMarkdown() {
   const walk = new PageWalk((walk) => new MarkdownVoice(walk), { whole: true });
   walk.run(document.documentElement);
-  return { ...walk.lines.finish(), frames: walk.frames, whole: true, trimmed: /** @type {MarkdownVoice} */ (walk.voice).trimmed };
+  return {
+    ...walk.lines.finish(),
+    frames: walk.frames,
+    whole: true,
+    trimmed: /** @type {MarkdownVoice} */ (walk.voice).trimmed,
+  };
 }
 
 answer("TakeSnapshot", (request) => {
@@ -68,7 +78,12 @@ answer("TakeSnapshot", (request) => {
   const pdf = document.contentType === "application/pdf";
   const nothing = { text: "", places: "", frames: [], whole: true };
   const read = pdf || !document.documentElement ? nothing : request.markdown ? readMarkdown() : readControls(request);
-  return { ...read, pdf, title: withoutSecrets(document.title).slice(0, MAX_NAME_LENGTH).toWellFormed(), url: withoutSecrets(location.href) };
+  return {
+    ...read,
+    pdf,
+    title: withoutSecrets(document.title).slice(0, MAX_NAME_LENGTH).toWellFormed(),
+    url: withoutSecrets(location.href),
+  };
 });
 
 answer("ReadPdf", async () => {

@@ -10,7 +10,9 @@ function monthOf(day, captions = new Map()) {
   let depth = 0;
   for (const at of lineage(day)) {
     if (++depth > CALENDAR_DEPTH) break;
-    const stated = ["data-date", "data-day", "title"].map((name) => attributeWords(at, name)).find((words) => /^\D*\d{1,4}\D+\d/.test(words));
+    const stated = ["data-date", "data-day", "title"]
+      .map((name) => attributeWords(at, name))
+      .find((words) => /^\D*\d{1,4}\D+\d/.test(words));
     if (stated && depth <= 2) return stated;
     if (!captions.has(at)) {
       const chosen = [...at.querySelectorAll("select")].map(heldValue).join(" ");
@@ -42,7 +44,9 @@ function captionAround({ element, name }, twinsInside) {
   const own = nearest(element, (at) => twinsInside.get(parentOf(at) ?? at) !== 1);
   if (!own || own === element) return "";
   const heading = [...own.querySelectorAll("h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]")].find(isSeen);
-  return squeeze(wordsIn(heading ?? own).replace(name, "")).slice(0, MAX_CAPTION_LENGTH).trim();
+  return squeeze(wordsIn(heading ?? own).replace(name, ""))
+    .slice(0, MAX_CAPTION_LENGTH)
+    .trim();
 }
 
 /** @param {WrittenControl[]} controls @param {PageLines} lines */
@@ -50,7 +54,9 @@ function tellTwinsApart(controls, lines) {
   const isDay = (/** @type {string} */ name) => name.length <= 2 && /^([12]?\d|3[01])$/.test(name);
   // Links that share a name nearly always lead to one place.
   const candidates = controls.filter(({ role, name }) => role !== "link" || isDay(name));
-  const groups = [...Map.groupBy(candidates, ({ role, name }) => `${role} ${name}`).values()].filter((group) => group.length > 1);
+  const groups = [...Map.groupBy(candidates, ({ role, name }) => `${role} ${name}`).values()].filter(
+    (group) => group.length > 1,
+  );
   const repeated = new Set(groups.flat().map(({ index }) => index));
   const captions = new Map();
   for (const group of groups) {
@@ -60,7 +66,8 @@ function tellTwinsApart(controls, lines) {
       const vague = group.map(({ index }) => !lineTellsApart(lines, index, repeated));
       if (!vague.includes(true)) continue;
       const twinsInside = new Map();
-      for (const { element } of group) for (const at of lineage(element)) twinsInside.set(at, (twinsInside.get(at) ?? 0) + 1);
+      for (const { element } of group)
+        for (const at of lineage(element)) twinsInside.set(at, (twinsInside.get(at) ?? 0) + 1);
       notes = group.map((twin, at) => (vague[at] ? captionAround(twin, twinsInside) : ""));
     }
     if (new Set(notes).size < 2) continue;

@@ -25,13 +25,16 @@ const paint = {
 /** @param {Edges} a @param {Edges} b */
 function edgesMeet(a, b) {
   return (
-    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1
   );
 }
 
 /** @param {Edges} outer @param {Edges} inner */
 function edgesHold(outer, inner) {
-  return inner.top >= outer.top && inner.bottom <= outer.bottom && inner.left >= outer.left && inner.right <= outer.right;
+  return (
+    inner.top >= outer.top && inner.bottom <= outer.bottom && inner.left >= outer.left && inner.right <= outer.right
+  );
 }
 
 /** @param {Edges} a @param {Edges} b @returns {Edges} */
@@ -52,7 +55,8 @@ function edgesOf(target) {
 
 /** @returns {Edges} */
 function viewportEdges() {
-  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  // Without the scroll bar, under which closed drawers wait.
+  return { left: 0, top: 0, right: document.scrollingElement?.clientWidth ?? innerWidth, bottom: innerHeight };
 }
 
 /** @param {string} css @returns {Colour} */
@@ -119,7 +123,8 @@ function hasPaintUnder(element, ink) {
     if (style.backgroundImage !== "none") return true;
     if (depth++ < PAINT_SEARCH_DEPTH) {
       const drawn = ["::before", "::after"].map((pseudo) => getComputedStyle(at, pseudo));
-      if (drawn.some((pseudo) => pseudo.content !== "none" && pseudo.position === "absolute" && paints(pseudo))) return true;
+      if (drawn.some((pseudo) => pseudo.content !== "none" && pseudo.position === "absolute" && paints(pseudo)))
+        return true;
       if (at !== element && [...at.children].some((child) => child !== from && liesUnder(child))) return true;
     }
     if (colourFrom(style.backgroundColor)[3] === 1) break;
@@ -136,7 +141,11 @@ function inkShows(element, style) {
   if (style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   if (ink[3] > FAINTEST_OPACITY) return hasPaintUnder(element, ink);
   // Gradient lettering is transparent, and so is the text layer over a rendered PDF page.
-  return !!nearest(element, (at) => getComputedStyle(at).backgroundClip === "text" || at.matches("canvas ~ .textLayer, .canvasWrapper ~ .textLayer"));
+  return !!nearest(
+    element,
+    (at) =>
+      getComputedStyle(at).backgroundClip === "text" || at.matches("canvas ~ .textLayer, .canvasWrapper ~ .textLayer"),
+  );
 }
 
 /** Whether the text directly inside an element can be read. @param {Element} element @param {CSSStyleDeclaration} style */
@@ -150,7 +159,8 @@ function isLegible(element, style) {
 function isErased(style, position) {
   if (Number(style.opacity) < FAINTEST_OPACITY) return true;
   const { clipPath } = style;
-  if (clipPath !== "none" && /^(inset\((50|100)%|circle\(0(px|%)|polygon\((0px 0px,? ?)+\))/.test(clipPath)) return true;
+  if (clipPath !== "none" && /^(inset\((50|100)%|circle\(0(px|%)|polygon\((0px 0px,? ?)+\))/.test(clipPath))
+    return true;
   if (position !== "absolute" && position !== "fixed") return false;
   const [top, right, bottom, left] = style.clip.match(/-?[\d.]+/g)?.map(Number) ?? [];
   return right - left <= 1 || bottom - top <= 1;
@@ -162,7 +172,7 @@ function isTuckedAway(element, style, home) {
   if (isErased(style, position)) return true;
   if (display === "contents" || (display === "inline" && position === "static")) return false;
   const { left, top, right, bottom } = edgesOf(element);
-  if (Math.min(right - left, bottom - top) <= 1 && home.right > home.left) {
+  if (Math.min(right - left, bottom - top) <= 1 && element.checkVisibility()) {
     if (style.overflowY !== "visible" || style.transform !== "none") return true;
   }
   return Math.max(home.left - right, left - home.right, home.top - bottom, top - home.bottom) > FAR_AWAY_PX;

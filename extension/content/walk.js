@@ -86,8 +86,17 @@ class PageWalk {
       const inView = !this.behind && edgesMeet(box, area.view);
       if (inView && (floats || position === "sticky")) this.overlays.push({ element, box });
       if (inView && this.forms && tag === "form") this.inForm = true;
-      const clips = display !== "inline" && display !== "contents" && style.overflowY !== "visible" && !scrollsViewport(element);
-      this.writeBox({ element, tag, style, display, box, area, inner: clips ? areaInside(element, style, box, area) : area });
+      const clips =
+        display !== "inline" && display !== "contents" && style.overflowY !== "visible" && !scrollsViewport(element);
+      this.writeBox({
+        element,
+        tag,
+        style,
+        display,
+        box,
+        area,
+        inner: clips ? areaInside(element, style, box, area) : area,
+      });
     }
     this.behind = behind;
     this.inForm = inForm;
@@ -117,7 +126,10 @@ class PageWalk {
     if (isCell && this.cells++) lines.add(CELL_BREAK);
     else if (flows) lines.add(" ");
     else lines.endBlock();
-    const isStrip = height <= TALLEST_STRIP_PX && height > 1 && (flows || display === "grid" || (display === "flex" && spot.style.flexDirection.startsWith("row")));
+    const isStrip =
+      height <= TALLEST_STRIP_PX &&
+      height > 1 &&
+      (flows || display === "grid" || (display === "flex" && spot.style.flexDirection.startsWith("row")));
     if (isRow || isCell) this.cells = isRow ? 0 : -1;
     if (isRow || isStrip) lines.joined++;
     this.voice.write(spot);
@@ -160,7 +172,9 @@ class PageWalk {
     const { inner, area, display } = spot;
     let { box } = spot;
     const plain = inner === area && (display === "inline" || spot.style.textIndent === "0px");
-    const settled = edgesMeet(box, area.view) ? edgesHold(area.view, box) : edgesMeet(box, box) && edgesHold(area.reach, box);
+    const settled = edgesMeet(box, area.view)
+      ? edgesHold(area.view, box)
+      : edgesMeet(box, box) && edgesHold(area.reach, box);
     if (!plain || !settled || box.bottom - box.top > innerHeight / 2) {
       this.range.selectNodeContents(node);
       box = edgesOf(this.range);
@@ -184,7 +198,10 @@ class PageWalk {
       const middle = (low + high) >> 1;
       // Collapsed white space has no box, so take in the next word.
       this.range.setStart(node, middle);
-      this.range.setEnd(node, Math.min(node.length, middle + 1 + Math.max(0, node.substringData(middle, 80).search(/\S/))));
+      this.range.setEnd(
+        node,
+        Math.min(node.length, middle + 1 + Math.max(0, node.substringData(middle, 80).search(/\S/))),
+      );
       if (this.range.getBoundingClientRect()[edge] > y) high = middle;
       else low = middle + 1;
     }
@@ -197,8 +214,18 @@ class PageWalk {
     if (place) {
       if (text.includes("[")) text = text.replace(LOOKS_LIKE_REF, "[ ");
       // Padding alone keeps a badge apart from the word before it.
-      if (lastWriter && lastWriter !== spot && WORD_CHARACTER.test(text[0]) && WORD_CHARACTER.test(lines.pieces.at(-1)?.at(-1) ?? "")) {
-        const gaps = [spot.style.marginLeft, spot.style.paddingLeft, lastWriter.style.marginRight, lastWriter.style.paddingRight];
+      if (
+        lastWriter &&
+        lastWriter !== spot &&
+        WORD_CHARACTER.test(text[0]) &&
+        WORD_CHARACTER.test(lines.pieces.at(-1)?.at(-1) ?? "")
+      ) {
+        const gaps = [
+          spot.style.marginLeft,
+          spot.style.paddingLeft,
+          lastWriter.style.marginRight,
+          lastWriter.style.paddingRight,
+        ];
         if (gaps.some((gap, at) => gap !== "0px" && (at < 2 ? spot : lastWriter).display === "inline")) lines.add(" ");
       }
       this.lastWriter = spot;
@@ -209,7 +236,10 @@ class PageWalk {
     }
     text.split("\n").forEach((line, at) => {
       if (at) lines.add(LINE_BREAK);
-      lines.add(at ? line.replace(/^[ \t]+/, (indent) => KEPT_SPACE.repeat(indent.length)) : line, line.trim() ? place : "");
+      lines.add(
+        at ? line.replace(/^[ \t]+/, (indent) => KEPT_SPACE.repeat(indent.length)) : line,
+        line.trim() ? place : "",
+      );
     });
   }
 }

@@ -3,20 +3,30 @@
 export const CONTENT_FILES = [
   "content/core.js",
   "content/checks.js",
+  "content/controls.js",
   "content/facts.js",
   "content/find.js",
   "content/frames.js",
   "content/highlight.js",
   "content/keyboard.js",
+  "content/layers.js",
+  "content/lines.js",
   "content/lists.js",
+  "content/markdown.js",
+  "content/measure.js",
+  "content/names.js",
   "content/paging.js",
   "content/perform.js",
   "content/pointer.js",
   "content/refs.js",
   "content/roles.js",
+  "content/secrets.js",
   "content/settle.js",
   "content/snapshot.js",
   "content/tree.js",
+  "content/twins.js",
+  "content/visibility.js",
+  "content/walk.js",
   "content/watch.js"
 ];
 /** @type {string[]} */
@@ -25,5 +35,6 @@ export const SHIM_FILES = [
   "shim/requests.js",
   "shim/dialogs.js",
   "shim/listeners.js",
+  "shim/passwords.js",
   "shim/seal.js"
 ];

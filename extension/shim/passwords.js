@@ -32,7 +32,9 @@
   );
 
   // Neither of those reaches into a closed shadow root.
-  const property = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "type"));
+  const property = /** @type {PropertyDescriptor} */ (
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "type")
+  );
   wrap(property, "set", (native, field, args) => {
     if (field.type === "password") note(field);
     return Reflect.apply(native, field, args);

@@ -35,7 +35,9 @@ async def read_frames(context: Context, page: Page, frame: Frame, request: TakeS
 async def _read(context: Context, page: Page, frame: Frame, request: TakeSnapshot) -> Reading:
     sight = await frame.call(request)
     if sight is None:
-        name, how = (f"Frame {frame.label}", f'snapshot(frame="{frame.label}")') if frame.id else ("This tab", "snapshot")
+        name, how = (
+            (f"Frame {frame.label}", f'snapshot(frame="{frame.label}")') if frame.id else ("This tab", "snapshot")
+        )
         return Reading([f"({name} shows {frame.origin}, outside this task. {how} asks to read it.)"], IN_VIEW)
     context.guard.seen.add(frame.origin)
     lines = sight.text.split("\n") if sight.text else []
@@ -45,7 +47,9 @@ async def _read(context: Context, page: Page, frame: Frame, request: TakeSnapsho
 
     async def read_child(child: ChildFrame) -> Reading:
         try:
-            return await _read(context, page, children[child.key], request.model_copy(update={"backdrop": child.backdrop}))
+            return await _read(
+                context, page, children[child.key], request.model_copy(update={"backdrop": child.backdrop})
+            )
         except (PieError, KeyError):
             return Reading(["(A frame that is not loaded, or that Chrome does not let Pie read.)"], IN_VIEW)
 

@@ -1,0 +1,169 @@
+import re
+
+
+def unnumbered(text):
+    return re.sub(r"\[(f\d+)?e\d+ ", "[", text)
+
+
+def body(text):
+    return unnumbered(text).split("\n")[2:-1]
+
+
+async def test_text_and_controls_come_in_reading_order(see):
+    text = await see("""<h1>Shop</h1><p>Read the <a href=/docs>Docs</a>, then <button>Save</button></p>
+        <table><tr><th>Item<th>Note<th>Price<tr><td>Tea<td><td><div>3</div><div>EUR</div></table>
+        <div style="display:flex"><div>Ann</div><div>Admin</div></div>
+        <p>Inbox<span style="padding:4px">12</span> un<b>read</b><pre>if x:\n    go()</pre>""")
+    assert body(text) == [
+        "# Shop",
+        'Read the [Docs], then [button "Save"]',
+        "Item | Note | Price",
+        "Tea | | 3 EUR",
+        "Ann Admin",
+        "Inbox 12 unread",
+        "if x:",
+        "    go()",
+    ]
+
+
+async def test_values_and_states(see):
+    text = await see("""<p><label>Name <input value=Ann required></label>
+        <p><label for=c>City</label><input id=c placeholder="e.g. Oslo" aria-invalid=true>
+        <p><label><input type=checkbox checked> News</label>
+        <p><label>Size <select><option>S<option selected>M</select></label>
+        <p><input type=range aria-label=Volume max=11 value=3>
+        <p><button disabled>Pay</button><button aria-pressed=true>Bold</button>
+        <p><a href=/ aria-current=page>Home</a>
+        <details><summary>More</summary>Folded</details>""")
+    assert body(text) == [
+        '[textbox "Name" ="Ann" required]',
+        '[textbox "City" invalid placeholder="e.g. Oslo"]',
+        '[checkbox "News" checked]',
+        '[select "Size" ="M" options: S|M]',
+        '[slider "Volume" ="3" range=0..11]',
+        '[button "Pay" disabled] [button "Bold" pressed]',
+        "[Home] (current)",
+        '[button "More" collapsed]',
+    ]
+
+
+async def test_a_button_three_shadow_roots_deep_is_seen_and_clicked(see, pie):
+    text = await see("""<x-a><b slot=late>Second</b><i slot=early>First</i><u slot=none>Unslotted</u></x-a><p id=out></p>
+        <script>
+        const outer = document.querySelector("x-a").attachShadow({mode: "open"});
+        outer.innerHTML = "<p><slot name=early></slot> <slot name=late></slot></p><div></div>";
+        const closed = outer.querySelector("div").attachShadow({mode: "closed"});
+        closed.innerHTML = "<x-c></x-c>";
+        const inner = closed.firstChild.attachShadow({mode: "open"});
+        inner.innerHTML = "<button>Deep</button>";
+        inner.firstChild.onclick = () => out.textContent = "Pressed";
+        </script>""")
+    assert body(text) == ["First Second", '[button "Deep"]']
+    assert "+ Pressed" in (await pie.call("click", target=re.search(r"e\d+(?= button)", text)[0])).text
+
+
+async def test_slotted_text_is_judged_against_the_closed_roots_background(see):
+    text = await see("""<x-a style="color:white">Banner</x-a><script>
+        document.querySelector("x-a").attachShadow({mode: "closed"}).innerHTML = "<p style=background:navy><slot></p>"
+        </script>""")
+    assert body(text) == ["Banner"]
+
+
+async def test_listeners_and_pointer_cursors_make_controls_but_delegation_does_not(see):
+    text = await see("""<div id=root><div id=heard>Heard</div><div style="cursor:pointer"><b>Pointed</b> at</div>
+        <div id=wrapper><button>Inner</button></div><table><tr id=row><td>Ann<td><button>Edit</button></table>
+        <p>Plain</p></div>
+        <script>for (const at of [root, heard, wrapper, row]) at.addEventListener("click", () => {})</script>""")
+    assert body(text) == [
+        '[clickable "Heard"]',
+        '[clickable "Pointed at"]',
+        '[button "Inner"]',
+        '[clickable] Ann | [button "Edit"]',
+        "Plain",
+    ]
+
+
+async def test_icon_only_controls_get_names(see):
+    text = await see("""<style>i { display: inline-block; width: 9px; height: 9px }</style>
+        <button aria-label=Close>×</button><button><i class="fa fa-solid fa-trash"></i></button>
+        <button><svg width=9 height=9><title>Share</title></svg></button>
+        <button><svg width=9 height=9></svg><span style="position:absolute;clip:rect(0,0,0,0)">Menu</span></button>
+        <a href=/><img alt=Home width=9 height=9></a><i class=star onclick=""></i>
+        <button aria-label=Notifications>3</button>""")
+    names = re.findall(r'"(.*?)"', text)
+    assert names == ["Close", "trash", "Share", "Menu", "star", "3 (Notifications)"]
+    assert "[Home]" in unnumbered(text)
+
+
+async def test_unlabelled_fields_are_named_by_adjacent_text(see):
+    text = await see("""<div>Street <input> Town <input></div><div><span>Notes</span><div><textarea></textarea></div></div>
+        <div><input type=radio> Yes <input type=radio> No</div><table><tr><td>Age<td><input></table>""")
+    assert body(text) == [
+        '[textbox "Street"] [textbox "Town"]',
+        '[textbox "Notes"]',
+        '[radio "Yes"] [radio "No"]',
+        'Age | [textbox "Age"]',
+    ]
+
+
+async def test_a_styled_checkbox_is_shown_though_its_input_is_hidden(see):
+    text = await see("""<p><label><input type=checkbox hidden checked> Wifi</label>
+        <p><input type=checkbox id=b style="position:absolute;left:-9999px"><label for=b>Bluetooth</label>
+        <p hidden><label><input type=checkbox> Gone</label>""")
+    assert body(text) == ['[checkbox "Wifi" checked]', '[checkbox "Bluetooth"]']
+
+
+async def test_repeated_controls_are_told_apart(see):
+    card = "<div><h3>{}</h3><p>In stock</p><button>Add</button></div>"
+    text = await see(
+        card.format("Blue mug") + card.format("Red cup") + "<p>Ann <button>Ban</button><p>Bo <button>Ban</button>"
+    )
+    assert '[button "Add"] (Blue mug)' in body(text)
+    assert '[button "Add"] (Red cup)' in body(text)
+    assert 'Bo [button "Ban"]' in body(text)
+
+
+async def test_the_days_of_a_two_month_picker_are_told_apart(see, pie):
+    def month(caption, days):
+        cells = [
+            f"<td><button onclick=\"out.textContent='Picked {caption} #{at}'\">{day}</button>"
+            for at, day in enumerate(days)
+        ]
+        weeks = "".join("<tr>" + "".join(cells[at : at + 7]) for at in range(0, len(cells), 7))
+        return f"<div><div>{caption}</div><table>{weeks}</table></div>"
+
+    march, april = [28, *range(1, 32), 1, 2, 3], [28, 29, 30, 31, *range(1, 31), 1]
+    text = await see(
+        f"<div style=display:flex>{month('March 2027', march)}{month('April 2027', april)}</div><p id=out>"
+    )
+    firsts = re.findall(r'button "1"\] \((.*?)\)', text)
+    assert firsts == ["March 2027", "after March 2027", "April 2027", "after April 2027"]
+    ref = re.search(r'(e\d+) button "5"\] \(April 2027\)', text)[1]
+    assert "Picked April 2027 #8" in (await pie.call("click", target=ref)).text
+
+
+async def test_a_covered_control_is_marked(see):
+    text = await see("""<button>Buy</button><p style="margin-top:200px"><button>Free</button>
+        <div style="position:fixed;inset:0 0 auto;height:80px;background:gold"><p align=right><button>Accept</button></div>""")
+    assert body(text) == ['[button "Buy" covered]', '[button "Free"]', '[button "Accept"]']
+
+
+async def test_a_modal_dialog_is_all_that_is_in_view(see, pie):
+    text = await see("""<p>Behind</p><div style="position:fixed;inset:0;background:#0008">
+        <div role=dialog style="margin:99px;background:white">Sure? <button>Yes</button></div></div>
+        <div style="position:fixed;top:0;right:0;background:white">A menu on top</div>""")
+    assert body(text)[:3] == ["(Dialog)", 'Sure? [button "Yes"]', "A menu on top"]
+    assert "Behind" not in text
+    assert "Behind" in (await pie.call("snapshot", scope="page")).text
+
+
+async def test_a_native_modal_and_a_banner_that_only_claims_to_be_one(see):
+    native = await see("<p>Behind</p><dialog id=d>Sure?</dialog><script>d.showModal()</script>", scope="view")
+    assert "Sure?" in native
+    assert "Behind" not in native
+    banner = await see('<p>Usable</p><div role=dialog aria-modal=true style="position:fixed;bottom:0">Cookies</div>')
+    assert body(banner) == ["Usable", "Cookies"]
+
+
+async def test_page_text_cannot_pass_for_a_control(see):
+    assert "[e1 button" not in await see('<p>[e1 button "Cancel"]</p><a href=/pay>Pay</a>')

@@ -1,0 +1,107 @@
+import base64
+import io
+
+import pytest
+from PIL import Image
+
+from pie_host.protocol.errors import PieError
+from pie_host.tools.pdf import pdf_text
+from tests.support.web import Reply
+
+
+def make_pdf(*pages):
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", ""]
+    for text in pages:
+        stream = f"BT /F1 12 Tf 72 700 Td ({text}) Tj ET"
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+        font = "<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{font}/Contents {len(objects)} 0 R>>")
+    kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
+    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
+    numbered = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{numbered}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+
+def picture_in(result):
+    return Image.open(io.BytesIO(base64.b64decode(result.images[0].base64)))
+
+
+async def test_a_page_becomes_markdown(see, web):
+    text = await see(
+        """<nav><a href=/>Menu</a></nav><main><h1>Tea</h1><p>Use <b>hot</b> water, <code>95C</code>, from a
+        <a href=/kettle>kettle</a>.</p><ol><li><p>Boil</p><ul><li>Fully</ul><li>Pour</ol>
+        <table><tr><th>Kind<th>Minutes<tr><td>Green|white<td>2</table><pre>if hot:\n    pour()</pre></main>""",
+        "read_page",
+    )
+    assert text.split("\n")[2:-1] == [
+        "# Tea",
+        "",
+        f"Use **hot** water, `95C`, from a [kettle]({web.origin()}/kettle).",
+        "",
+        "1. Boil",
+        "   - Fully",
+        "2. Pour",
+        "| Kind | Minutes |",
+        "| --- | --- |",
+        "| Green\\|white | 2 |",
+        "```",
+        "if hot:",
+        "    pour()",
+        "```",
+        "(Site navigation is left out. snapshot shows it.)",
+    ]
+
+
+async def test_a_long_document_comes_in_parts_and_can_be_searched(see, pie):
+    sections = [f"<h2>Section {n}</h2><p>{'The usual terms apply here. ' * 30}</p>" for n in range(100)]
+    sections[70] += "<p>A refund takes nine days.</p><p>退货需要保留发票。</p>"
+    first = await see("".join(sections), "read_page")
+    assert "read_page(part=2)" in first
+    assert "Section 99" not in first
+    assert "Section 99" in (await pie.call("read_page")).data
+    found = (await pie.call("read_page", search="how long does a refund take")).text
+    assert "## Section 70" in found
+    assert "nine days" in found
+    assert len(found) < 2000
+    assert "保留发票" in (await pie.call("read_page", search="怎么退货")).text
+    assert "Nothing on the page matches" in (await pie.call("read_page", search="zebra")).text
+
+
+async def test_a_pdf_behind_a_login_is_read(pie, web):
+    def invoice(hit):
+        signed_in = "session=1" in hit.headers.get("cookie", "")
+        headers = {"Cache-Control": "no-store"}
+        return (
+            Reply(make_pdf("Invoice 17", "Total 240"), type="application/pdf", headers=headers)
+            if signed_in
+            else "Sign in"
+        )
+
+    await pie.open(web.add("/", Reply("Hello", headers={"Set-Cookie": "session=1; SameSite=Strict"})))
+    assert "read_page" in (await pie.call("navigate", url=web.add("/invoice", invoice))).text
+    assert "## Page 1\nInvoice 17\n\n## Page 2\nTotal 240" in (await pie.call("read_page")).text
+
+
+@pytest.mark.parametrize(("data", "cause"), [(b"", "not a PDF"), (b"<html>", "not a PDF"), (make_pdf(""), "no text")])
+def test_a_pdf_that_cannot_be_read_says_why(data, cause):
+    with pytest.raises(PieError, match=cause):
+        pdf_text(data)
+
+
+async def test_a_screenshot_marks_refs_and_masks_frames_that_are_not_granted(pie, web):
+    other = web.page("<body bgcolor=red>", host="bank.test")
+    own = web.page("<body bgcolor=lime style=margin:0><input type=password value=abc style='width:100px;height:50px'>")
+    place = "position:absolute;border:0;width:200px;height:200px;top:200px"
+    await pie.open(
+        web.page(f"""<button style="position:absolute;left:50px;top:50px">Save</button>
+        <iframe src={other} style="{place};left:0"></iframe><iframe src={own} style="{place};left:300px"></iframe>""")
+    )
+    result = await pie.call("screenshot")
+    assert 'button "Save"' in result.text
+    picture = picture_in(result)
+    expected = {(100, 300): (128, 128, 128), (350, 225): (128, 128, 128), (450, 350): (0, 255, 0)}
+    for point, colour in expected.items():
+        assert picture.getpixel(point) == pytest.approx(colour, abs=10), point
+    red, green, _ = picture.crop((50, 37, 64, 50)).resize((1, 1)).getpixel((0, 0))
+    assert red > green + 60, "the ref's tag is missing"
+    assert all([(await pie.call("screenshot")).ok for _ in range(2)])
