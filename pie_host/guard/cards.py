@@ -1,61 +1,105 @@
 """Turning a verdict into what the user reads."""
 
-from pie_host.guard.policy import Ask
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+from pie_host.guard.addresses import endpoint_of
+from pie_host.guard.commits import presses
+from pie_host.guard.hygiene import for_card, map_text, visible
+from pie_host.guard.policy import origins_of
+from pie_host.guard.secrets import MASK, hide
 from pie_host.guard.state import GuardState
-from pie_host.protocol.base import Json
+from pie_host.guard.verdicts import Reason
+from pie_host.guard.writes import fields_of
 from pie_host.protocol.cards import Card, CardDetail, CardTab
-from pie_host.protocol.facts import Action, Facts
+from pie_host.protocol.facts import Action, Facts, Place, Step
+from pie_host.protocol.holds import HeldRequest
 
-MASK = "••••••"
+SECRET_NAME = re.compile(r"passw(or)?d|passphrase|\bpwd\b|\bcv[vc]\b|csrf|xsrf|authenticity_token", re.IGNORECASE)
+FOR_GOOD = {
+    "read_only": "Always allow: this request only reads",
+    "search": "Always allow such searches",
+    "tool": "Always allow this tool",
+}
 
 
-def build_card(action: Action, facts: Facts, verdict: Ask, state: GuardState) -> Card:
-    places = {(step.place.tab, step.place.origin): step.place for step in facts.steps if step.place}
-    origins = [place.origin for place in places.values()] + [s.url.origin for s in facts.steps if s.url]
+def card_for_calls(calls: Sequence[tuple[Action, Facts]], reasons: Sequence[Reason], state: GuardState) -> Card:
+    steps = [step for _, facts in calls for step in facts.steps]
+    later = [
+        CardDetail(label="Then", value=f"{action.tool} {json.dumps(action.arguments, ensure_ascii=False)}")
+        for action, _ in calls[1:]
+    ]
     return Card(
-        title=facts.summary,
-        tool=action.tool,
-        arguments=masked_arguments(action, facts),
-        reasons=[reason.text for reason in verdict.reasons],
-        origins=list(dict.fromkeys(origins)),
-        details=_details(facts),
-        tabs=[
-            CardTab(title=place.title, origin=place.origin, outside=place.origin not in state.granted)
-            for place in places.values()
-        ],
+        title="; ".join(facts.summary for _, facts in calls),
+        tool=calls[0][0].tool,
+        arguments=calls[0][0].arguments,
+        reasons=[reason.text for reason in reasons],
+        origins=list(dict.fromkeys(origin for step in steps for origin in origins_of(step))),
+        details=[*_details(steps), *later],
+        tabs=_tabs([place for step in steps for place in (step.place, *step.tabs) if place], state),
     )
 
 
-def masked_arguments(action: Action, facts: Facts) -> Json:
-    secrets = _secrets(facts)
+def card_for_requests(
+    requests: Sequence[HeldRequest], cause: Action, place: Place, reasons: Sequence[Reason], state: GuardState
+) -> Card:
+    details = []
+    for request in requests:
+        details.append(CardDetail(label="Request", value=f"{request.method} {request.url.href}"))
+        details += [
+            CardDetail(label=name or "Content", value=MASK if SECRET_NAME.search(name) else value)
+            for name, value in fields_of(request.body)
+        ]
+    first = requests[0]
+    return Card(
+        title=f"Go to {first.url.host}" if first.method == "GET" else f"Let the page send this to {first.url.host}",
+        tool=cause.tool,
+        arguments=cause.arguments,
+        reasons=[reason.text for reason in reasons],
+        origins=list(dict.fromkeys([place.origin, *(request.url.origin for request in requests)])),
+        details=details,
+        tabs=_tabs([place], state),
+    )
 
-    def mask(value: object) -> object:
-        if isinstance(value, dict):
-            return {key: mask(inner) for key, inner in value.items()}
-        return MASK if str(value) in secrets else value
 
-    return {key: mask(value) for key, value in action.arguments.items()}
+def finished(card: Card, reasons: Sequence[Reason], stand_ins: Mapping[str, str]) -> Card:
+    """The card with its wider approvals, and with nothing in it that is secret or could mislead the eye."""
+    shown = hide(card.model_dump(), stand_ins) | {"tool": card.tool, "origins": card.origins}
+    sent = json.dumps([shown["arguments"], shown["details"]], ensure_ascii=False)
+    if sent != visible(sent):
+        shown["reasons"].append("It holds invisible characters, which are not shown.")
+    clean = Card.model_validate(map_text(shown, for_card, keys=True))
+    if any(reason.for_task for reason in reasons):
+        clean.for_task = "Allow for this task"
+    if kinds := [reason.for_good.kind for reason in reasons if reason.for_good]:
+        clean.for_good = FOR_GOOD[kinds[0]]
+    return clean
 
 
-def _secrets(facts: Facts) -> set[str]:
-    return {
-        step.text
-        for step in facts.steps
-        if step.verb == "type" and step.element and step.element.sensitive not in (None, "email")
-    }
+def _tabs(places: list[Place], state: GuardState) -> list[CardTab]:
+    return [
+        CardTab(title=place.title, origin=place.origin, outside=place.origin not in state.granted)
+        for place in {(place.tab, place.origin): place for place in places}.values()
+    ]
 
 
-def _details(facts: Facts) -> list[CardDetail]:
-    """The form as it will be sent: its live values, overlaid with what this call types."""
-    secrets = _secrets(facts)
+def _details(steps: list[Step]) -> list[CardDetail]:
+    """The form as it will be sent: its live values, overlaid with what these calls type."""
     values: dict[str, CardDetail] = {}
-    for step in facts.steps:
-        if step.element and step.element.submits and step.verb in ("click", "key"):
-            for field in step.element.submits.fields:
+    for step in steps:
+        element = step.element
+        if element and element.submits and presses(step):
+            for field in element.submits.fields:
                 values.setdefault(field.ref, CardDetail(label=field.label, value=field.value))
-        elif step.element and step.verb in ("type", "select"):
-            value = MASK if step.text in secrets else step.text
-            values[step.element.ref] = CardDetail(label=step.element.name, value=value)
+            if element.submits.action and element.submits.action.scheme != "javascript":
+                values[element.ref + "to"] = CardDetail(label="Sent to", value=endpoint_of(element.submits.action))
+        elif element and step.verb in ("type", "select", "cdp") and not presses(step):
+            values[element.ref] = CardDetail(label=element.name, value=step.text)
+        elif element and element.context and presses(step):
+            values[element.ref] = CardDetail(label="Next to", value=element.context)
+        elif step.verb == "search":
+            values[step.text] = CardDetail(label="Search", value=step.text)
         if step.url:
             values[step.url.href] = CardDetail(label="Address", value=step.url.href)
-    return [*values.values(), *(detail for step in facts.steps for detail in step.details)]
+    return [*values.values(), *(detail for step in steps for detail in step.details)]

@@ -1,68 +1,106 @@
 """`decide`: pure, and the strictest verdict wins."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from pie_host.guard.addresses import is_local
+from pie_host.guard.batches import kind_of_step
+from pie_host.guard.commits import presses, why_commit
+from pie_host.guard.flow import is_verbatim, why_flow
+from pie_host.guard.secrets import why_misused
 from pie_host.guard.state import GuardState
+from pie_host.guard.verdicts import READ_ONLY, Allow, Ask, Deny, Reason, Verdict
+from pie_host.protocol.browser import Url
 from pie_host.protocol.facts import Action, Facts, Step
+from pie_host.protocol.permissions import Rule
 
-COMMIT_WORDS = re.compile(
-    r"\b(send|pay|buy|purchase|place order|checkout|delete|remove|publish|post|submit|transfer)\b"
-    r"|发送|支付|付款|购买|下单|删除|移除|发布|发表|提交|转账",
-    re.IGNORECASE,
-)
-FIELD_KINDS = {"password": "a password", "payment": "a payment", "email": "an email", "code": "a one-time code"}
-
-
-@dataclass(frozen=True)
-class Reason:
-    rule: str
-    text: str
-    # The origin that approving grants.
-    origin: str | None = None
+SENSITIVE = {
+    "password": '"{}" is a password field.',
+    "payment": '"{}" is a payment field.',
+    "email": '"{}" is an email field.',
+    "code": '"{}" is a one-time code field.',
+}
 
 
-@dataclass(frozen=True)
-class Allow:
-    pass
-
-
-@dataclass(frozen=True)
-class Ask:
-    reasons: tuple[Reason, ...]
-
-
-@dataclass(frozen=True)
-class Deny:
-    reason: str
-
-
-def decide(action: Action, facts: Facts, state: GuardState) -> Allow | Ask | Deny:
+def decide(action: Action, facts: Facts, state: GuardState) -> Verdict:
     for step in facts.steps:
-        if step.url and step.url.scheme not in ("http", "https"):
-            return Deny(f"Only http and https addresses can be opened, not {step.url.scheme}:.")
-        if step.url and step.url.has_credentials:
-            return Deny("An address that carries a user name or password cannot be opened.")
-    reasons = dict.fromkeys(reason for step in facts.steps for reason in _reasons(step, state))
+        if refusal := _why_denied(step, state):
+            return Deny(refusal)
+    if state.mode == "read_only" and changes_something(action, facts):
+        return READ_ONLY
+    reasons: dict[Reason, None] = {}
+    for step in facts.steps:
+        in_batch = state.batch is not None and kind_of_step(step, state) in state.batch.steps
+        reasons |= dict.fromkeys(_reach(step, state))
+        reasons |= dict.fromkeys(() if in_batch else _consequences(step, state))
     return Ask(tuple(reasons)) if reasons else Allow()
 
 
-def _reasons(step: Step, state: GuardState) -> Iterator[Reason]:
+def commits(facts: Facts) -> bool:
+    return any(map(why_commit, facts.steps))
+
+
+def changes_something(action: Action, facts: Facts) -> bool:
+    """What a read-only task may not do, and where a rehearsal stops."""
+    return commits(facts) or any(
+        step.verb == "cdp" or (step.verb == "other" and action.effect == "act") for step in facts.steps
+    )
+
+
+def destinations(step: Step) -> list[Url]:
+    """Where the step would send the tab, or a form."""
+    form = step.element.submits if step.element and presses(step) else None
+    target = form.action if form and form.action and form.action.scheme != "javascript" else None
+    return [url for url in (step.url, target) if url]
+
+
+def origins_of(step: Step) -> list[str]:
+    origins = [step.place.origin if step.place else "", *(url.origin for url in destinations(step))]
+    return [origin for origin in origins if origin]
+
+
+def outside(origin: str) -> Reason:
+    return Reason("reach", f"{origin} is outside this task.", origin)
+
+
+def _why_denied(step: Step, state: GuardState) -> str | None:
+    for url in destinations(step):
+        if url.scheme not in ("http", "https"):
+            return f"Only http and https addresses can be opened, not {url.scheme}:."
+        if url.has_credentials:
+            return "An address that carries a user name or password cannot be opened."
+    for origin in origins_of(step):
+        if state.is_blocked(origin):
+            return f"The user has blocked {origin} in Settings."
+    return why_misused(step, state.secrets)
+
+
+def _reach(step: Step, state: GuardState) -> Iterator[Reason]:
+    if step.verb == "fetch" and step.url:
+        if step.url.origin in state.granted:
+            return
+        if is_local(step.url.host):
+            yield Reason("reach", f"{step.url.origin} is on your own computer or network.")
+        elif not is_verbatim(step, state):
+            yield Reason("reach", f"Pie wrote this address on {step.url.origin} itself.")
+    elif step.verb != "search":
+        yield from (outside(origin) for origin in origins_of(step) if origin not in state.granted)
+
+
+def _consequences(step: Step, state: GuardState) -> Iterator[Reason]:
+    if why := why_commit(step):
+        yield Reason("commit", why)
     element = step.element
-    if element and (step.verb == "click" or (step.verb == "key" and step.text == "Enter")):
-        form = element.submits
-        same_origin = form and form.action and step.place and form.action.origin == step.place.origin
-        if form and not (form.method == "get" and form.is_search and same_origin):
-            yield Reason("commit", "It submits a form.")
-        elif not form and COMMIT_WORDS.search(element.name):
-            yield Reason("commit", f'The control says "{element.name}".')
-    if step.verb == "confirm":
-        yield Reason("commit", f'The page asks: "{step.text}"')
-    if element and element.sensitive and step.verb in ("type", "key"):
-        yield Reason("sensitive", f'"{element.name}" is {FIELD_KINDS[element.sensitive]} field.')
-    for origin in (step.place and step.place.origin, step.url and step.url.origin):
-        if origin and origin not in state.granted:
-            yield Reason("reach", f"{origin} is outside this task.", origin)
-    if step.asks:
-        yield Reason("other", step.asks)
+    enters = step.verb in ("type", "cdp") or (step.verb == "key" and (len(step.text) == 1 or "+" in step.text))
+    if element and element.sensitive and enters:
+        yield Reason("sensitive", SENSITIVE[element.sensitive].format(element.name))
+    if flow := why_flow(step, state):
+        yield flow
+    if step.verb == "cdp":
+        grant = f"cdp {step.place.origin if step.place else ''}"
+        if not step.text or grant not in state.grants:
+            text = step.asks or "It sends raw input, which the page cannot tell from yours."
+            yield Reason("other", text, for_task=(grant,) if step.text else ())
+    elif step.asks:
+        rule = Rule(kind="tool", key=step.allow_key, label=step.allow_label or step.asks) if step.allow_key else None
+        if not rule or rule.identity not in state.rules:
+            yield Reason("other", step.asks, for_good=rule)

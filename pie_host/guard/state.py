@@ -1,8 +1,31 @@
 """What the guard knows about a task."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pie_host.guard.addresses import host_of
+from pie_host.protocol.permissions import SecretInfo
 from pie_host.protocol.tasks import Mode
+
+
+class Granted(set[str]):
+    """A blocked site is never among them, whoever adds it."""
+
+    def __init__(self, origins: Iterable[str], state: "GuardState") -> None:
+        super().__init__(origins)
+        self._state = state
+
+    def __contains__(self, origin: object) -> bool:
+        return super().__contains__(origin) and not self._state.is_blocked(str(origin))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What the first row of a batch did, which the user has allowed the other rows to do."""
+
+    steps: frozenset[tuple[str, ...]]
+    endpoints: frozenset[str]
 
 
 @dataclass
@@ -13,8 +36,43 @@ class GuardState:
     # Origins whose logged-in content the model has read. It lasts as long as the conversation.
     seen: set[str] = field(default_factory=set)
     user_text: str = ""
+    # Values from the user's own rows and inputs, in `plain` form.
+    supplied: set[str] = field(default_factory=set)
+    # Addresses that appeared verbatim in what the model read.
+    links: set[str] = field(default_factory=set)
+    # What the agent has typed and the user has not yet agreed to send.
+    typed: set[str] = field(default_factory=set)
     # The running skill's or agent's tool list.
     allowed_tools: frozenset[str] | None = None
-    # Origins whose writes the card for the call in progress covers.
+    # What the user allowed for this task, and the identities of the rules that stand for good.
+    grants: set[str] = field(default_factory=set)
+    rules: set[tuple[str, str, str]] = field(default_factory=set)
+    batch: Batch | None = None
+    secrets: list[SecretInfo] = field(default_factory=list)
+    # Origins that the call in progress may go to, and "*" if its card covers the writes that it starts.
     covered: list[str] = field(default_factory=list)
     rejections: int = 0
+
+    def __post_init__(self) -> None:
+        self.granted = Granted(self.granted, self)
+
+    def supply(self, values: Iterable[str]) -> None:
+        self.supplied |= {plain(value) for value in values} - {""}
+
+    def is_blocked(self, origin: str) -> bool:
+        labels = host_of(origin).split(".")
+        return any(("blocked", ".".join(labels[start:]), "") in self.rules for start in range(len(labels)))
+
+    def is_users(self, text: str) -> bool:
+        """Whether the user wrote this themselves."""
+        wanted = plain(text)
+        return not wanted or wanted in self.supplied or has_phrase(plain(self.user_text), wanted)
+
+
+def plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whole words only, or any message would spell out anything, letter by letter."""
+    return phrase in text and bool(re.search(rf"(?<![a-z0-9]){re.escape(phrase)}(?![a-z0-9])", text))

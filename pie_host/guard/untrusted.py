@@ -2,7 +2,14 @@
 
 import re
 
-TAG_START = re.compile(r"<(?=\W*untrusted)", re.IGNORECASE)
+from pie_host.guard.hygiene import INVISIBLE
+
+BRACKETS = "<＜﹤‹〈〈⟨⧼˂ᐸ❮❬❰≺⋖≮ᚲ𝈶"
+# Any letter outside ASCII and the East Asian scripts may be drawn like the Latin one that it stands in for.
+FOREIGN = "\xa1-\u02ff\u0370-\u2e7f\ua4d0-\uabff\uff00-\uffef\U00010000-\U0001ffff"
+UNSEEN = f"[{INVISIBLE}\u0300-\u036f\\s]{{0,200}}+"
+WORD = UNSEEN.join(f"[{letter}{FOREIGN}]" for letter in "untrusted")
+TAG_START = re.compile(rf"[{BRACKETS}](?=(?:[^\w{BRACKETS}]|[{INVISIBLE}ノ丿])*?{WORD})", re.IGNORECASE)
 
 
 def wrap_untrusted(source: str, text: str) -> str:

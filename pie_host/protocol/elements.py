@@ -22,6 +22,8 @@ class FormFacts(Wire):
     is_search: bool
     has_password: bool
     fields: list[FieldValue]
+    # A digest of its hidden fields, which an approval is bound to as well.
+    hidden: str = ""
 
 
 class ElementFacts(Wire):

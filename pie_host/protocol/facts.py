@@ -27,16 +27,31 @@ class Place(Wire):
     shimmed: bool = True
 
 
+# "search" uses the user's own engine, "fetch" reads a link without cookies, and "titles" lists tabs.
+Verb = Literal[
+    "read", "navigate", "click", "type", "select", "key", "upload", "confirm", "cdp", "search", "fetch", "titles", "other"
+]  # fmt: skip
+
+
 class Step(Wire):
-    verb: Literal["read", "navigate", "click", "type", "select", "key", "upload", "confirm", "cdp", "other"]
+    verb: Verb
     place: Place | None = None
     element: ElementFacts | None = None
-    # What is typed, chosen, pressed or accepted.
+    # What is typed, chosen, pressed, accepted, searched for or passed on.
     text: str = ""
     url: Url | None = None
+    # The address was read from the page, so the model did not write it.
+    verbatim: bool = False
+    # The origins whose tab titles it reveals.
+    origins: list[str] = []
     # Why this step always needs a card, such as "It changes a skill."
     asks: str | None = None
+    # With a key, the user can waive `asks` for good. Settings lists that under the label.
+    allow_key: str | None = None
+    allow_label: str = ""
     details: list[CardDetail] = []
+    # Tabs that it affects without reading them.
+    tabs: list[Place] = []
 
 
 class Facts(Wire):

@@ -1,0 +1,33 @@
+"""Text as a card may show it."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+# Controls, bidi marks, zero-width characters, fillers, variation selectors and tag characters.
+INVISIBLE = (
+    "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
+    "\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+)
+ANY_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+LONGEST_VALUE = 20_000
+
+
+def visible(text: str) -> str:
+    return ANY_INVISIBLE.sub("", text)
+
+
+def for_card(text: str) -> str:
+    shown = visible(text)
+    if len(shown) <= LONGEST_VALUE:
+        return shown
+    return f"{shown[:LONGEST_VALUE]}… ({len(shown) - LONGEST_VALUE:,} more characters are not shown)"
+
+
+def map_text(value: Any, change: Callable[[str], str], *, keys: bool = False) -> Any:
+    """A copy of JSON-like data with every string changed."""
+    if isinstance(value, dict):
+        return {change(key) if keys else key: map_text(inner, change, keys=keys) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [map_text(inner, change, keys=keys) for inner in value]
+    return change(value) if isinstance(value, str) else value

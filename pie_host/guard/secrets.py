@@ -1,0 +1,60 @@
+"""Saved secrets, which the model knows only by placeholder, and passwords that it types itself."""
+
+import html
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+from pie_host.guard.hygiene import map_text
+from pie_host.protocol.facts import Facts, Step
+from pie_host.protocol.permissions import SecretInfo
+
+MASK = "••••••"
+PLACEHOLDER = re.compile(r"\{\{secret:[^{}]*\}\}")
+# A shorter value is hidden only where it stands alone: it would match ordinary text.
+SHORTEST_SOUGHT = 4
+
+
+def why_misused(step: Step, secrets: list[SecretInfo]) -> str | None:
+    found = PLACEHOLDER.search(step.text)
+    if not found or step.verb not in ("type", "select", "cdp", "key", "search"):
+        return None
+    secret = next((secret for secret in secrets if secret.placeholder == found[0]), None)
+    if not secret:
+        return f"There is no saved secret {found[0]}. The user can add it in Settings."
+    in_its_field = step.verb == "type" and step.element and step.element.sensitive == secret.kind
+    if in_its_field and step.text == found[0] and step.place and step.place.origin == secret.origin:
+        return None
+    return f"{found[0]} can only be typed, by itself, into a {secret.kind} field on {secret.origin}."
+
+
+def placeholders_in(facts: Facts) -> set[str]:
+    return {step.text for step in facts.steps if step.verb == "type" and PLACEHOLDER.fullmatch(step.text)}
+
+
+def typed_secrets(facts: Facts) -> set[str]:
+    """Passwords, card numbers and codes that the call spells out."""
+    return {
+        step.text
+        for step in facts.steps
+        if step.verb in ("type", "cdp") and step.element and step.element.sensitive not in (None, "email")
+    } - {"", *placeholders_in(facts)}
+
+
+def hide(data: Any, stand_ins: Mapping[str, str]) -> Any:
+    """JSON-like `data` with each secret value, however a page may have encoded it, replaced by its stand-in."""
+    if not stand_ins:
+        return data
+    spelt = {form: stand_in for value, stand_in in stand_ins.items() for form in _spellings(value)}
+    sought = sorted((form for form in spelt if len(form) >= SHORTEST_SOUGHT), key=len, reverse=True)
+    pattern = re.compile("|".join([PLACEHOLDER.pattern, *map(re.escape, sought)]))
+    return map_text(data, lambda text: spelt.get(text) or pattern.sub(lambda hit: spelt.get(hit[0], hit[0]), text))
+
+
+def _spellings(value: str) -> set[str]:
+    escaped = (json.dumps(value, ensure_ascii=ascii_only)[1:-1] for ascii_only in (True, False))
+    # Browsers leave "*" as it is in a form, and escape "~".
+    in_form = quote_plus(value, safe="*").replace("~", "%7E")
+    return {value, quote(value, safe=""), quote(value, safe="!*'()"), in_form, html.escape(value), *escaped}
