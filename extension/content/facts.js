@@ -25,6 +25,13 @@ function isSubmitButton(element) {
   );
 }
 
+/** Tells whether values have changed without revealing them. @param {string[]} values */
+function digestOf(values) {
+  let hash = 0;
+  for (const letter of values.join("\n")) hash = (Math.imul(hash, 31) + (letter.codePointAt(0) ?? 0)) | 0;
+  return values.length ? hash.toString(36) : "";
+}
+
 /** @param {Element} element @returns {Wire.FormFacts | null} */
 function formSubmittedBy(element) {
   const label = nearest(element, (at) => at instanceof HTMLLabelElement);
@@ -45,9 +52,14 @@ function formSubmittedBy(element) {
     method: method === "post" || method === "dialog" ? method : "get",
     action: describeUrl(attribute("action") || location.href),
     is_search:
-      /search|find|filter|搜索|查找|查询|筛选/i.test(wording) ||
+      /search|find|filter|\bsort|\bpage\b|paginat|搜索|查找|查询|筛选|排序|跳转/i.test(wording) ||
       typed.some((field) => field.matches("[type=search], [name=q]")),
     has_password: fields.some((field) => sensitivityOf(field) === "password"),
+    hidden: digestOf(
+      controls.flatMap((control) =>
+        control instanceof HTMLInputElement && control.type === "hidden" ? [control.name, control.value] : [],
+      ),
+    ),
     fields: fields
       .filter((field) => roleOf(field) !== "radio" || isChecked(field))
       .map((field) => ({

@@ -11,6 +11,7 @@ declare namespace Wire {
     is_search: boolean;
     has_password: boolean;
     fields: Array<FieldValue>;
+    hidden?: string;
   }
   interface ElementFacts {
     ref: string;

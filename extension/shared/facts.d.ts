@@ -13,13 +13,18 @@ declare namespace Wire {
     shimmed: boolean;
   }
   interface Step {
-    verb: "read" | "navigate" | "click" | "type" | "select" | "key" | "upload" | "confirm" | "cdp" | "other";
+    verb: "read" | "navigate" | "click" | "type" | "select" | "key" | "upload" | "confirm" | "cdp" | "search" | "fetch" | "titles" | "other";
     place: Place | null;
     element: ElementFacts | null;
     text: string;
     url: Url | null;
+    verbatim: boolean;
+    origins: Array<string>;
     asks: string | null;
+    allow_key: string | null;
+    allow_label: string;
     details: Array<CardDetail>;
+    tabs: Array<Place>;
   }
   interface Facts {
     summary: string;

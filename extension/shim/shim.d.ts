@@ -1,5 +1,5 @@
-/** The load, one of Pie's actions (with the fields of its `Perform`), or the page itself. */
-type CauseOrigin = { kind: "load" | "page" } | ({ kind: "action" } & Omit<Wire.Perform, "moves">);
+/** The load, one of Pie's actions (with the fields of its `Perform`), the page itself, or untraced work. */
+type CauseOrigin = { kind: "load" | "page" | "unknown" } | ({ kind: "action" } & Omit<Wire.Perform, "moves">);
 
 interface Cause {
   origin: CauseOrigin;
@@ -13,6 +13,16 @@ interface Work {
   since: number;
   due?: number;
   hurry?: () => void;
+  /** How long it is waited for, where it may never end. */
+  patience?: number;
+}
+
+/** A request that the page is about to make. */
+interface Outgoing {
+  kind: Wire.HeldRequest["kind"];
+  method: string;
+  url: URL;
+  body(): unknown;
 }
 
 interface Shim {
@@ -27,6 +37,12 @@ interface Shim {
   begin(key: unknown, cause: Cause, work: Omit<Work, "since">): void;
   end(key: unknown): void;
   follow(promise: Promise<any>, label: string, cause?: Cause, onValue?: (value: any) => void): Promise<any>;
+  suspect(on: boolean): void;
+  readBody(url: URL, body: unknown): Promise<Pick<Wire.HeldRequest, "body" | "shape" | "loose_shape">>;
+  /** Null lets the request go at once. Otherwise it waits for the host's ruling. */
+  screen(request: Outgoing): Promise<boolean> | null;
+  /** The rulings that have yet to come. */
+  undecided: Set<Promise<boolean>>;
 }
 
 interface Window {

@@ -2,31 +2,41 @@
 
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 
-from pie_host.guard.cards import build_card, masked_arguments
-from pie_host.guard.policy import Ask, Deny, decide
+from pie_host.agent.approval import Approver
+from pie_host.agent.approval import TaskOver as TaskOver
+from pie_host.agent.turns import Foreseen, Turn
+from pie_host.agent.watch import Detour, Watch
+from pie_host.guard.addresses import addresses_named, twins_of
+from pie_host.guard.batches import kind_of_endpoint, kind_of_step
+from pie_host.guard.binding import as_shown
+from pie_host.guard.cards import card_for_calls
+from pie_host.guard.flow import links_read, written_by_model
+from pie_host.guard.policy import changes_something, commits, decide, destinations
+from pie_host.guard.secrets import hide, typed_secrets
+from pie_host.guard.state import Batch
 from pie_host.guard.untrusted import wrap_untrusted
+from pie_host.guard.verdicts import Ask, Deny
 from pie_host.protocol.base import Json
+from pie_host.protocol.browser import LoadUrl, ParseUrls
+from pie_host.protocol.cards import Card, CardDetail
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.facts import Action, Facts
+from pie_host.protocol.facts import Action, Facts, Step
+from pie_host.protocol.holds import Receipt
 from pie_host.protocol.messages import ToolCall, ToolResult
-from pie_host.protocol.tasks import Status
-from pie_host.protocol.transcript import StepItem
+from pie_host.protocol.transcript import NoticeItem, StepItem
 from pie_host.tools.context import Context
 from pie_host.tools.groups import more_tools_for, unwrap_call
+from pie_host.tools.observing import changes
 from pie_host.tools.registry import Output, Plan, Tool
+from pie_host.tools.waiting import load_url
 
-MAX_REJECTIONS = 3
-
-
-class TaskOver(Exception):
-    """Ends the task from wherever it is."""
-
-    def __init__(self, status: Status, message: str) -> None:
-        super().__init__(message)
-        self.status = status
+Planner = Callable[[], Awaitable[Plan]]
+# They touch nothing, so no tool list needs to name them.
+ALWAYS_ALLOWED = ("more_tools", "update_plan", "ask_user")
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,23 @@ class CallRecord:
     facts: Facts | None
     result: ToolResult
     rejected: bool
+    receipts: list[Receipt] = field(default_factory=list)
+    # A commit ran, or a held write was released.
+    committed: bool = False
+    # Whether it needed a card, and the steps that ran, with those that only running revealed.
+    asked: bool = False
+    steps: list[Step] = field(default_factory=list)
+
+
+@dataclass
+class Progress:
+    """How far a call has got."""
+
+    action: Action
+    item: StepItem
+    facts: Facts | None = None
+    steps: list[Step] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
 
 
 class Gate:
@@ -45,79 +72,221 @@ class Gate:
         self.tools["more_tools"] = more_tools_for(self.tools)
         # Told of every call once it has ended.
         self.observers: list[Callable[[CallRecord], None]] = []
+        # Told just before a commit runs or a held write is released. A `PieError` stops it.
+        self.before_commit: list[Callable[[Action], None]] = []
+        self.approver = Approver(context)
+        self.watch = Watch(context, self.approver, self._announce_commit)
+        self._commits = 0
+        self._named_in = ""
+        self._written: list[str] = []
         context.call = self.call
 
     async def run_turn(self, calls: list[ToolCall]) -> AsyncIterator[ToolResult]:
         """Run one model turn's calls in order. Those after a failure were planned on a false premise."""
+        turn = Turn([unwrap_call(call.name, call.arguments) for call in calls])
         failed = False
         for call in calls:
+            name, arguments = turn.waiting.pop(0)
             if call.problem or failed:
                 result = ToolResult(ok=False, text=call.problem or "Not run, because an earlier call failed.")
             else:
-                result = await self.call(*unwrap_call(call.name, call.arguments))
+                result = await self._call(name, arguments, turn)
             failed = not result.ok
             yield result
 
     async def call(self, name: str, arguments: Json) -> ToolResult:
-        started = time.perf_counter()
-        step = StepItem(tool=name, arguments={}, summary=name)
-        action = Action(tool=name, arguments=arguments, effect="none")
-        facts = None
+        return await self._call(name, arguments, Turn([]))
+
+    async def approve_batch(self, title: str, details: list[CardDetail], first_row: list[CallRecord]) -> None:
+        """One card lets later calls do what `first_row` did, until `end_batch`. Anything else asks again."""
+        state = self.context.guard
+        steps = [step for record in first_row for step in record.steps]
+        writes = [receipt for record in first_row for receipt in record.receipts if receipt.asked]
+        endpoints = sorted({kind_of_endpoint(write.method, write.endpoint, state) for write in writes})
+        if any(record.asked for record in first_row):
+            card = Card(
+                title=title,
+                tool="rows",
+                arguments={},
+                reasons=["Each row may do what the first did. Anything else asks again."],
+                origins=list(dict.fromkeys(step.place.origin for step in steps if step.place)),
+                details=[*details, *(CardDetail(label="Request", value=endpoint) for endpoint in endpoints)],
+            )
+            await self.approver.ask(card, ())
+            state.batch = Batch(frozenset(kind_of_step(step, state) for step in steps), frozenset(endpoints))
+
+    def end_batch(self) -> None:
+        self.context.guard.batch = None
+
+    async def _call(self, name: str, arguments: Json, turn: Turn) -> ToolResult:
+        started, state = time.perf_counter(), self.context.guard
+        commits_before, cards_before = self._commits, self.approver.cards_shown
+        item = StepItem(tool=name, arguments={}, summary=name)
+        progress = Progress(Action(tool=name, arguments=arguments, effect="none"), item)
         try:
-            tool = self._tool(name)
-            action.effect = tool.effect
-            planner: Callable[[], Awaitable[Plan]] | None = partial(tool.plan, self.context, arguments)
-            while planner:
-                plan = await planner()
-                facts = facts or plan.facts
-                step.summary, step.arguments = facts.summary, masked_arguments(action, facts)
-                self.context.user.show(step)
-                output = await (await self._cleared(action, plan, planner)).run()
-                planner = output.follow_up
-            step.status = "done" if output.ok else "failed"
+            output = await self._run(progress, turn)
+            item.status = "done" if output.ok else "failed"
         except PieError as error:
             refused = error.code in ("rejected", "denied", "invalid")
             output = Output(f"Error: {error}", source=None if refused else "page", ok=False)
-            step.status = "rejected" if error.code == "rejected" else "failed"
+            item.status = "rejected" if error.code == "rejected" else "failed"
         except BaseException as error:
-            step.status = "rejected" if isinstance(error, TaskOver) else "unknown"
-            self.context.user.show(step)
+            self.watch.holding.withdraw()
+            item.status = "rejected" if isinstance(error, TaskOver) else "unknown"
+            item.result = hide("\n".join(map(str, progress.receipts)), state.hidden_from_record())
+            self.context.user.show(item)
             raise
-        text = wrap_untrusted(output.source, output.text) if output.source else output.text
-        result = ToolResult(ok=output.ok, text=text, images=output.images, data=output.data)
-        step.result, step.milliseconds = output.text, (time.perf_counter() - started) * 1000
-        self.context.user.show(step)
+        notes, self.watch.holding.notes = self.watch.holding.notes, []
+        lines = "\n".join([*notes, *map(str, progress.receipts), output.text])
+        text, data = hide([lines, output.data], state.hidden_from_model())
+        wrapped = wrap_untrusted(output.source or "page", text) if output.source or progress.receipts else text
+        result = ToolResult(ok=output.ok, text=wrapped, images=output.images, data=data)
+        item.result, item.milliseconds = hide(text, state.hidden_from_record()), (time.perf_counter() - started) * 1000
+        self.context.user.show(item)
+        self.tell_unasked(progress.receipts)
+        if output.ok and any(step.verb != "other" for step in progress.steps):
+            state.links |= links_read(text, self._written)
+        committed, asked = self._commits > commits_before, self.approver.cards_shown > cards_before
+        rejected = item.status == "rejected"
+        record = CallRecord(
+            progress.action, progress.facts, result, rejected, progress.receipts, committed, asked, progress.steps
+        )
         for observe in self.observers:
-            observe(CallRecord(action, facts, result, step.status == "rejected"))
+            observe(record)
         return result
+
+    def tell_unasked(self, receipts: list[Receipt]) -> None:
+        for receipt in receipts:
+            if not receipt.asked:
+                text = hide(str(receipt), self.context.guard.hidden_from_record())
+                self.context.user.show(NoticeItem(level="warning", text=text))
+
+    async def _run(self, progress: Progress, turn: Turn) -> Output:
+        state, action, holding = self.context.guard, progress.action, self.watch.holding
+        await holding.answered()
+        self._raise_ending()
+        # What became of an earlier call's late requests is news, but no failure of this call.
+        holding.notes += map(str, holding.problems)
+        holding.problems = []
+        tool = self._tool(action.tool)
+        action.effect = tool.effect
+        planner: Planner | None = partial(tool.plan, self.context, action.arguments)
+        detour = None
+        while planner:
+            plan = await planner()
+            state.typed_secrets |= typed_secrets(plan.facts)
+            if progress.facts is None:
+                progress.facts = plan.facts
+                shown = hide([plan.facts.summary, action.arguments], state.hidden_from_record())
+                progress.item.summary, progress.item.arguments = shown
+                self.context.user.show(progress.item)
+            try:
+                plan = await self._cleared(action, plan, planner, turn)
+            except (PieError, TaskOver):
+                await self._turn_back(detour)
+                raise
+            output, detour = await self._execute(progress, plan)
+            planner = partial(self._plan_detour, detour) if detour else output.follow_up
+        return output
 
     def _tool(self, name: str) -> Tool:
         allowed = self.context.guard.allowed_tools
         if name not in self.tools:
             raise PieError(f"There is no tool {name!r}. Tools: {', '.join(self.tools)}.", "denied")
-        if allowed is not None and name not in allowed and name != "more_tools":
+        if allowed is not None and name not in allowed and name not in ALWAYS_ALLOWED:
             raise PieError(f"{name} is not on this task's tool list: {', '.join(sorted(allowed))}.", "denied")
         return self.tools[name]
 
-    async def _cleared(self, action: Action, plan: Plan, planner: Callable[[], Awaitable[Plan]]) -> Plan:
+    async def _cleared(self, action: Action, plan: Plan, planner: Planner, turn: Turn) -> Plan:
         """The plan to run, once the guard and, where it asks, the user have let it through."""
         state = self.context.guard
+        if any(step.place or step.url for step in plan.facts.steps):
+            await self.grant_named()
         verdict = decide(action, plan.facts, state)
         if isinstance(verdict, Deny):
             raise PieError(verdict.reason, "denied")
-        if not isinstance(verdict, Ask):
-            return plan
-        decision = await self.context.user.approve(build_card(action, plan.facts, verdict, state))
-        if decision.choice == "discard":
-            raise TaskOver("discarded", "You discarded the task.")
-        if not decision.approved:
-            state.rejections += 1
-            if state.rejections >= MAX_REJECTIONS:
-                raise TaskOver("rejected", "The task ended after three rejections.")
-            reason = f" Reason: {decision.reason}" if decision.reason else ""
-            raise PieError(f"The user rejected this, so nothing was done.{reason}", "rejected")
-        fresh = await planner()
-        if fresh.facts.steps != plan.facts.steps:
-            raise PieError("The page changed while the card was open, so nothing was done. Look again.")
-        state.granted |= {reason.origin for reason in verdict.reasons if reason.origin}
-        return fresh
+        reasons = verdict.reasons if isinstance(verdict, Ask) else ()
+        rehearsing = state.mode == "rehearsal"
+        if rehearsing and changes_something(action, plan.facts):
+            raise self.approver.end_of_rehearsal(card_for_calls([(action, plan.facts)], reasons, state))
+        if not turn.covers(action, plan.facts, reasons) and reasons:
+            first = Foreseen(action, plan.facts, reasons)
+            calls = [first] if rehearsing else await turn.look_ahead(first, self._foresee, state)
+            every = list(dict.fromkeys(reason for call in calls for reason in call.reasons))
+            await self.approver.ask(card_for_calls([(call.action, call.facts) for call in calls], every, state), every)
+            shown, plan = plan.facts, await planner()
+            if not as_shown(shown, plan.facts):
+                raise PieError("The page changed while the card was open, so nothing was done. Look again.")
+            turn.approve(calls)
+        self.approver.grant_reach(reasons)
+        return plan
+
+    async def _foresee(self, name: str, arguments: Json) -> tuple[Action, Facts]:
+        tool = self._tool(name)
+        return Action(tool=name, arguments=arguments, effect=tool.effect), (await tool.plan(self.context, arguments)).facts
+
+    async def grant_named(self) -> None:
+        """Grant the sites that the user has named since this was last called."""
+        state = self.context.guard
+        if state.user_text != self._named_in:
+            self._named_in = state.user_text
+            if addresses := addresses_named(state.user_text):
+                urls = await (await self.context.workspace.browser()).call(ParseUrls(urls=addresses))
+                state.granted.update(twin for url in urls if url for twin in twins_of(url.origin))
+
+    async def _execute(self, progress: Progress, plan: Plan) -> tuple[Output, Detour | None]:
+        state, facts, holding = self.context.guard, plan.facts, self.watch.holding
+        self._written += filter(None, (written_by_model(step, state) for step in facts.steps))
+        state.seen.update(origin for step in facts.steps for origin in step.origins)
+        state.typed.update(state.reveal(step) for step in facts.steps if step.verb == "type")
+        progress.steps += facts.steps
+        covered = [url.origin for step in facts.steps for url in destinations(step)]
+        if commits(facts):
+            self._announce_commit(progress.action)
+            # In a batch each write is held all the same, to check that it goes where the first row's did.
+            if not state.batch or any(kind_of_step(step, state) not in state.batch.steps for step in facts.steps):
+                covered.append("*")
+            state.typed.clear()
+        failure = None
+        try:
+            state.covered = covered
+            await self.watch.begin(progress.action, facts)
+            try:
+                output = await plan.run()
+            except PieError as error:
+                output, failure = Output(""), error
+            aftermath = await self.watch.end()
+        finally:
+            state.covered = []
+        progress.receipts += aftermath.receipts
+        self._raise_ending()
+        problems, holding.problems = holding.problems, []
+        if problems:
+            raise PieError(" ".join(map(str, problems)), problems[0].code)
+        if failure and not aftermath.detour:
+            raise failure
+        return output, aftermath.detour
+
+    def _announce_commit(self, action: Action) -> None:
+        for announce in self.before_commit:
+            announce(action)
+        self._commits += 1
+
+    def _raise_ending(self) -> None:
+        ending, self.watch.holding.ending = self.watch.holding.ending, None
+        if ending:
+            raise ending
+
+    async def _plan_detour(self, detour: Detour) -> Plan:
+        async def run() -> Output:
+            workspace = self.context.workspace
+            await load_url(await workspace.browser(), await workspace.claim(detour.tab), detour.url.href)
+            return Output(await changes(self.context) if workspace.tab == detour.tab else f"Opened {detour.url.href}")
+
+        return Plan(Facts(summary=f"Follow a redirect to {detour.url.host}", steps=[Step(verb="navigate", url=detour.url)]), run)
+
+    async def _turn_back(self, detour: Detour | None) -> None:
+        """A stopped navigation leaves Chrome's error page, so bring back the page that was there."""
+        if detour and detour.left and detour.left.origin in self.context.guard.granted:
+            with suppress(PieError):
+                await (await self.context.workspace.browser()).call(LoadUrl(tab=detour.tab, url=detour.left.href))

@@ -22,8 +22,8 @@ def _essence(facts: Facts, typed: Mapping[str, str]) -> list[Json]:
     steps = [step.model_dump() for step in facts.steps]
     for step in steps:
         # A title may tick with unread counts, and says nothing of what will happen.
-        for place in filter(None, [step["place"], *step["tabs"]]):
-            del place["title"]
+        if step["place"]:
+            del step["place"]["title"]
         if typed and step["element"] and (form := step["element"]["submits"]):
             form["fields"] = [field for field in form["fields"] if field["ref"] not in typed]
             del form["hidden"]  # Editors mirror what is typed into hidden fields.

@@ -37,7 +37,7 @@ def card_for_calls(calls: Sequence[tuple[Action, Facts]], reasons: Sequence[Reas
         reasons=[reason.text for reason in reasons],
         origins=list(dict.fromkeys(origin for step in steps for origin in origins_of(step))),
         details=[*_details(steps), *later],
-        tabs=_tabs([place for step in steps for place in (step.place, *step.tabs) if place], state),
+        tabs=_tabs([step.place for step in steps if step.place], state),
     )
 
 
@@ -94,12 +94,12 @@ def _details(steps: list[Step]) -> list[CardDetail]:
                 values.setdefault(field.ref, CardDetail(label=field.label, value=field.value))
             if element.submits.action and element.submits.action.scheme != "javascript":
                 values[element.ref + "to"] = CardDetail(label="Sent to", value=endpoint_of(element.submits.action))
-        elif element and step.verb in ("type", "select", "cdp") and not presses(step):
+        elif element and step.verb in ("type", "select"):
             values[element.ref] = CardDetail(label=element.name, value=step.text)
         elif element and element.context and presses(step):
             values[element.ref] = CardDetail(label="Next to", value=element.context)
-        elif step.verb == "search":
-            values[step.text] = CardDetail(label="Search", value=step.text)
+        elif step.verb in ("search", "type"):
+            values[step.text] = CardDetail(label="Search" if step.verb == "search" else "Answer", value=step.text)
         if step.url:
             values[step.url.href] = CardDetail(label="Address", value=step.url.href)
     return [*values.values(), *(detail for step in steps for detail in step.details)]

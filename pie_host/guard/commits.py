@@ -27,6 +27,8 @@ def why_commit(step: Step) -> str | None:
         return f'The page asks: "{step.text}"'
     if step.verb == "upload":
         return "It uploads a file."
+    if step.verb == "select" and step.element and step.element.role != "select" and _opens_with_verb(step.text):
+        return f'The control says "{step.text}".'
     if not step.element or not presses(step):
         return None
     form = step.element.submits
@@ -42,7 +44,7 @@ def why_commit(step: Step) -> str | None:
 def presses(step: Step) -> bool:
     """Whether it clicks its element, or presses a key that does the same."""
     if step.verb != "key":
-        return step.verb == "click" or (step.verb == "cdp" and not step.text)
+        return step.verb == "click"
     key = step.text.rsplit("+", 1)[-1].lower()
     on_button = step.element is not None and step.element.role in BUTTON_ROLES
     return key.strip() in ("enter", "return", "numpadenter") or (on_button and key in (" ", "space"))
@@ -54,11 +56,20 @@ def _is_search(form: FormFacts, step: Step) -> bool:
 
 
 def _says_it_commits(element: ElementFacts) -> bool:
-    name = unicodedata.normalize("NFKC", visible(element.name)).lower()
+    name = _as_read(element.name)
     if element.role in CHOICE_ROLES or CHANGES_THE_VIEW.match(name):
         return False
     if element.role in BUTTON_ROLES:
         return bool(SAYS_ANYWHERE.search(name)) and not (element.submits and name == "submit")
+    return _opens_with_verb(name)
+
+
+def _as_read(label: str) -> str:
+    return unicodedata.normalize("NFKC", visible(label)).lower()
+
+
+def _opens_with_verb(label: str) -> bool:
+    name = _as_read(label)
     return len(name.split()) <= MOST_LINK_WORDS and len(name) <= MOST_LINK_CHARACTERS and bool(SAYS_FIRST.match(name))
 
 

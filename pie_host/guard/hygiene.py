@@ -10,7 +10,7 @@ INVISIBLE = (
     "\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
 )
 ANY_INVISIBLE = re.compile(f"[{INVISIBLE}]")
-LONGEST_VALUE = 20_000
+LONGEST_VALUE = 200_000
 
 
 def visible(text: str) -> str:

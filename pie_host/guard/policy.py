@@ -42,7 +42,7 @@ def commits(facts: Facts) -> bool:
 def changes_something(action: Action, facts: Facts) -> bool:
     """What a read-only task may not do, and where a rehearsal stops."""
     return commits(facts) or any(
-        step.verb == "cdp" or (step.verb == "other" and action.effect == "act") for step in facts.steps
+        step.verb in ("cdp", "arrange") or (step.verb == "other" and action.effect == "act") for step in facts.steps
     )
 
 
@@ -68,8 +68,10 @@ def _why_denied(step: Step, state: GuardState) -> str | None:
             return f"Only http and https addresses can be opened, not {url.scheme}:."
         if url.has_credentials:
             return "An address that carries a user name or password cannot be opened."
+    if step.verb == "cdp" and not state.cdp_enabled:
+        return 'Raw input is switched off. The user can turn on "CDP keyboard" in Settings.'
     for origin in origins_of(step):
-        if state.is_blocked(origin):
+        if state.is_blocked(origin) and step.verb != "arrange":
             return f"The user has blocked {origin} in Settings."
     return why_misused(step, state.secrets)
 
@@ -82,6 +84,9 @@ def _reach(step: Step, state: GuardState) -> Iterator[Reason]:
             yield Reason("reach", f"{step.url.origin} is on your own computer or network.")
         elif not is_verbatim(step, state):
             yield Reason("reach", f"Pie wrote this address on {step.url.origin} itself.")
+    elif step.verb == "arrange":
+        if step.place and step.place.origin not in state.granted:
+            yield Reason("reach", "It affects tabs outside this task.")
     elif step.verb != "search":
         yield from (outside(origin) for origin in origins_of(step) if origin not in state.granted)
 

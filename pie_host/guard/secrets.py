@@ -24,14 +24,10 @@ def why_misused(step: Step, secrets: list[SecretInfo]) -> str | None:
     secret = next((secret for secret in secrets if secret.placeholder == found[0]), None)
     if not secret:
         return f"There is no saved secret {found[0]}. The user can add it in Settings."
-    in_its_field = step.verb == "type" and step.element and step.element.sensitive == secret.kind
+    in_its_field = step.verb in ("type", "cdp") and step.element and step.element.sensitive == secret.kind
     if in_its_field and step.text == found[0] and step.place and step.place.origin == secret.origin:
         return None
     return f"{found[0]} can only be typed, by itself, into a {secret.kind} field on {secret.origin}."
-
-
-def placeholders_in(facts: Facts) -> set[str]:
-    return {step.text for step in facts.steps if step.verb == "type" and PLACEHOLDER.fullmatch(step.text)}
 
 
 def typed_secrets(facts: Facts) -> set[str]:
@@ -40,7 +36,8 @@ def typed_secrets(facts: Facts) -> set[str]:
         step.text
         for step in facts.steps
         if step.verb in ("type", "cdp") and step.element and step.element.sensitive not in (None, "email")
-    } - {"", *placeholders_in(facts)}
+        if step.text and not PLACEHOLDER.fullmatch(step.text)
+    }
 
 
 def hide(data: Any, stand_ins: Mapping[str, str]) -> Any:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pie_host.guard.addresses import host_of
+from pie_host.guard.secrets import MASK, why_misused
+from pie_host.protocol.facts import Step
 from pie_host.protocol.permissions import SecretInfo
 from pie_host.protocol.tasks import Mode
 
@@ -48,7 +50,12 @@ class GuardState:
     grants: set[str] = field(default_factory=set)
     rules: set[tuple[str, str, str]] = field(default_factory=set)
     batch: Batch | None = None
+    cdp_enabled: bool = False
     secrets: list[SecretInfo] = field(default_factory=list)
+    # By placeholder.
+    secret_values: dict[str, str] = field(default_factory=dict, repr=False)
+    # Passwords and the like that the model spelt out. It knows them already, but nothing stored may.
+    typed_secrets: set[str] = field(default_factory=set, repr=False)
     # Origins that the call in progress may go to, and "*" if its card covers the writes that it starts.
     covered: list[str] = field(default_factory=list)
     rejections: int = 0
@@ -58,6 +65,16 @@ class GuardState:
 
     def supply(self, values: Iterable[str]) -> None:
         self.supplied |= {plain(value) for value in values} - {""}
+
+    def reveal(self, step: Step) -> str:
+        """What to type for a step that the guard has cleared: its text, or the saved secret that this stands for."""
+        return step.text if why_misused(step, self.secrets) else self.secret_values.get(step.text, step.text)
+
+    def hidden_from_model(self) -> dict[str, str]:
+        return {value: placeholder for placeholder, value in self.secret_values.items()}
+
+    def hidden_from_record(self) -> dict[str, str]:
+        return dict.fromkeys(self.typed_secrets, MASK) | self.hidden_from_model()
 
     def is_blocked(self, origin: str) -> bool:
         labels = host_of(origin).split(".")

@@ -27,9 +27,11 @@ class Place(Wire):
     shimmed: bool = True
 
 
-# "search" uses the user's own engine, "fetch" reads a link without cookies, and "titles" lists tabs.
+# "search" uses the user's own engine, "fetch" reads a link without cookies, "titles" lists tabs, and
+# "arrange" closes, groups or moves one without reading it.
 Verb = Literal[
-    "read", "navigate", "click", "type", "select", "key", "upload", "confirm", "cdp", "search", "fetch", "titles", "other"
+    "read", "navigate", "click", "type", "select", "key", "upload", "confirm", "cdp",
+    "search", "fetch", "titles", "arrange", "other",
 ]  # fmt: skip
 
 
@@ -50,8 +52,6 @@ class Step(Wire):
     allow_key: str | None = None
     allow_label: str = ""
     details: list[CardDetail] = []
-    # Tabs that it affects without reading them.
-    tabs: list[Place] = []
 
 
 class Facts(Wire):

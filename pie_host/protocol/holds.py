@@ -74,6 +74,8 @@ class SentWrite(Wire):
     url: Url
     # The site's service worker sent it, perhaps for another tab.
     indirect: bool
+    # The shim let it through because a card covered it.
+    covered: bool
     status: int | None
     error: str | None
 

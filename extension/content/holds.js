@@ -1,0 +1,51 @@
+// Carries the shim's held requests to the host, and its rulings back.
+
+/** @type {Set<number>} */
+const heldIds = new Set();
+
+/** A request may carry a password that the user filled in, which must not leave the page. @param {string} text */
+function withoutFieldSecrets(text) {
+  const secrets = [...document.querySelectorAll("input")]
+    .filter((input) => input.value.length > 2 && heldValue(input) !== input.value)
+    .map(({ value }) => value);
+  const spellings = secrets.flatMap((value) => [
+    [`${new URLSearchParams({ "": value })}`.slice(1), encodeURIComponent(MASK)],
+    [encodeURIComponent(value), encodeURIComponent(MASK)],
+    [JSON.stringify(value).slice(1, -1), MASK],
+  ]);
+  // A JSON body takes the mask as it is.
+  return spellings.reduce((rest, [value, mask]) => rest.replaceAll(value, /^\s*[[{]/.test(text) ? MASK : mask), text);
+}
+
+/** @param {number} id @param {boolean} allow */
+function releaseHeld(id, allow) {
+  askShim("release", { id, allow });
+  heldIds.delete(id);
+  waiting.held = heldIds.size;
+  waiting.wake();
+}
+
+function reportHeld() {
+  for (const request of askShim("held") ?? []) {
+    heldIds.add(request.id);
+    waiting.held = heldIds.size;
+    const refuse = () => releaseHeld(request.id, false);
+    // The answer comes only if the host goes before it has ruled, and an error only if the worker does.
+    Promise.resolve()
+      .then(() => report("held", { ...request, body: withoutFieldSecrets(request.body) }))
+      .then(refuse, refuse);
+  }
+}
+
+onShim("held", reportHeld);
+onShim("covered", (request) => report("covered", request));
+answer("ReportHeld", reportHeld);
+answer("Release", ({ id, allow }) => {
+  releaseHeld(id, allow);
+  report("released", id);
+});
+answer("OwnRequests", () => askShim("own requests") ?? []);
+answer("LetGo", async () => {
+  askShim("disarm", { userTookOver: false });
+  await report("let go", null);
+});

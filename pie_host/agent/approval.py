@@ -1,0 +1,65 @@
+"""Putting a card to the user, and what follows from their answer."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from pie_host.guard.addresses import twins_of
+from pie_host.guard.cards import finished
+from pie_host.guard.verdicts import Reason
+from pie_host.protocol.cards import Card
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.permissions import Rule
+from pie_host.protocol.tasks import Status
+from pie_host.tools.context import Context
+
+MAX_REJECTIONS = 3
+
+
+class TaskOver(Exception):
+    """Ends the task from wherever it is."""
+
+    def __init__(self, status: Status, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Approver:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        # Stores a rule that the user chose for good.
+        self.remember: Callable[[Rule], None] = lambda _rule: None
+        self.cards_shown = 0
+        self._one_at_a_time = asyncio.Lock()
+
+    async def ask(self, card: Card, reasons: Sequence[Reason], refused: str = "nothing was done") -> None:
+        """Returns only if the user approves."""
+        state = self._context.guard
+        card = finished(card, reasons, state.hidden_from_record())
+        async with self._one_at_a_time:
+            self.cards_shown += 1
+            decision = await self._context.user.approve(card)
+        if decision.choice == "discard":
+            raise TaskOver("discarded", "You discarded the task.")
+        if not decision.approved:
+            state.rejections += 1
+            if state.rejections >= MAX_REJECTIONS:
+                raise TaskOver("rejected", "The task ended after three rejections.")
+            reason = f" Reason: {decision.reason}" if decision.reason else ""
+            raise PieError(f"The user rejected this, so {refused}.{reason}", "rejected")
+        if decision.choice == "approve_task":
+            state.grants.update(grant for reason in reasons for grant in reason.for_task)
+        if decision.choice == "approve_always":
+            rules = [reason.for_good for reason in reasons if reason.for_good]
+            # The card's button names only the first kind.
+            for rule in (rule for rule in rules if rule.kind == rules[0].kind):
+                state.rules.add(rule.identity)
+                self.remember(rule)
+
+    def grant_reach(self, reasons: Sequence[Reason]) -> None:
+        self._context.guard.granted.update(
+            twin for reason in reasons if reason.origin for twin in twins_of(reason.origin)
+        )
+
+    def end_of_rehearsal(self, card: Card) -> TaskOver:
+        shown = finished(card, (), self._context.guard.hidden_from_record())
+        return TaskOver("rehearsed", f"The rehearsal stopped before this step:\n{shown}")

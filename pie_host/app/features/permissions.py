@@ -1,0 +1,101 @@
+"""The rules that stand for good, and the guard's part in a task's start and end."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from pie_host.agent.gate import Gate
+from pie_host.agent.task import Task
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.browser.link import Browser
+from pie_host.guard.flow import links_read
+from pie_host.guard.secrets import hide
+from pie_host.protocol.browser import Url
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.holds import FrameHolding, ReportHeld
+from pie_host.protocol.permissions import ExcludeFromShim, ListRules, RemoveRule, RestrictSite, Rule
+from pie_host.protocol.tasks import Outcome
+from pie_host.protocol.transcript import NoticeItem
+from pie_host.store.records import Records
+
+if TYPE_CHECKING:
+    from pie_host.app.host import Host
+
+MODES = {
+    "read_only": "This task is read-only: look, and change nothing.",
+    "rehearsal": "This is a rehearsal: work as usual, and Pie stops before the first change.",
+}
+
+
+async def parse_site(browser: Browser, text: str) -> Url:
+    """A site as a person types it, with or without its scheme."""
+    typed = text.strip().removeprefix("*.")
+    url = await browser.parse_url(typed if "://" in typed else f"https://{typed}")
+    if url.scheme not in ("http", "https") or "%" in url.host or "*" in url.host:
+        raise PieError(f"{text!r} is not a web site. Give one such as example.com.", "invalid")
+    return url
+
+
+class Permissions(Feature):
+    # After the first page has been read.
+    order = 85
+
+    def __init__(self, host: "Host") -> None:
+        super().__init__(host)
+        self._records = Records(host.database, "rule", Rule)
+        # Shared with every running task, so that a change in Settings holds at once.
+        self._identities: set[tuple[str, str, str]] = set()
+
+    async def connected(self, browser: Browser) -> None:
+        async def collect(event: FrameHolding) -> None:
+            with suppress(PieError):  # The frame has gone, and its request with it.
+                await browser.page(event.tab).frame(event.frame).call(ReportHeld())
+
+        browser.listen(FrameHolding, lambda event: self.host.spawn(collect(event)))
+        await self._exclude_from_shim(browser)
+
+    async def equip(self, gate: Gate) -> None:
+        self._load()
+        gate.context.guard.rules = self._identities
+        gate.approver.remember = self._save
+
+    async def prepare(self, task: Task) -> None:
+        state = task.context.guard
+        state.links |= links_read("\n".join(task.inbox), [])
+        # In the message, because the system prompt must stay the same through a conversation.
+        if state.mode in MODES:
+            task.inbox.append(MODES[state.mode])
+
+    async def finish(self, task: Task, outcome: Outcome) -> None:
+        task.gate.watch.holding.end()
+        for receipt in (await task.gate.watch.end()).receipts:
+            text = hide(str(receipt), task.context.guard.hidden_from_record())
+            task.context.user.show(NoticeItem(level="info" if receipt.asked else "warning", text=text))
+
+    @handles
+    async def list_rules(self, client: Client, request: ListRules) -> list[Rule]:
+        return self._load()
+
+    @handles
+    async def restrict_site(self, client: Client, request: RestrictSite) -> None:
+        browser = await self.host.browser()
+        site = (await parse_site(browser, request.site)).host.removeprefix("www.").rstrip(".")
+        self._save(Rule(kind=request.kind, site=site))
+        await self._exclude_from_shim(browser)
+
+    @handles
+    async def remove_rule(self, client: Client, request: RemoveRule) -> None:
+        self._records.delete(" ".join(request.rule.identity))
+        await self._exclude_from_shim(await self.host.browser())
+
+    def _save(self, rule: Rule) -> None:
+        self._records.put(" ".join(rule.identity), rule)
+
+    def _load(self) -> list[Rule]:
+        rules = list(self._records.all().values())
+        self._identities.clear()
+        self._identities.update(rule.identity for rule in rules)
+        return rules
+
+    async def _exclude_from_shim(self, browser: Browser) -> None:
+        await browser.call(ExcludeFromShim(hosts=[rule.site for rule in self._load() if rule.kind == "no_shim"]))
