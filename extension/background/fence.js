@@ -25,7 +25,10 @@ export function fence({ tab, origins, loading }) {
   if (before?.key === key) return updated;
   const sites = origins.filter((origin) => /^https?:/.test(origin) && URL.canParse(origin));
   // What the user types in the address bar has no initiator, so it is never stopped.
-  const initiatorDomains = [...sites.map((origin) => new URL(origin).hostname), ...(loading ? [chrome.runtime.id] : [])];
+  const initiatorDomains = [
+    ...sites.map((origin) => new URL(origin).hostname),
+    ...(loading ? [chrome.runtime.id] : []),
+  ];
   /** @param {"allow" | "block"} type @param {object} condition */
   const rule = (type, condition) =>
     /** @type {chrome.declarativeNetRequest.Rule} */ ({

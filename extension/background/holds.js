@@ -40,7 +40,12 @@ function tellShim(name, params) {
 /** @param {number} tabId @param {string} name @param {object} params */
 function tellFrames(tabId, name, params) {
   const target = { tabId, allFrames: true };
-  const told = chrome.scripting.executeScript({ target, func: tellShim, args: [name, params], injectImmediately: true });
+  const told = chrome.scripting.executeScript({
+    target,
+    func: tellShim,
+    args: [name, params],
+    injectImmediately: true,
+  });
   // Pages that extensions cannot enter have no shim either.
   return Promise.race([told.catch(() => {}), new Promise((resolve) => setTimeout(resolve, ARMING_LIMIT_MS))]);
 }

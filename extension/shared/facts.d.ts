@@ -13,7 +13,7 @@ declare namespace Wire {
     shimmed: boolean;
   }
   interface Step {
-    verb: "read" | "navigate" | "click" | "type" | "select" | "key" | "upload" | "confirm" | "cdp" | "search" | "fetch" | "titles" | "other";
+    verb: "read" | "navigate" | "click" | "type" | "select" | "key" | "upload" | "confirm" | "cdp" | "search" | "fetch" | "titles" | "arrange" | "other";
     place: Place | null;
     element: ElementFacts | null;
     text: string;
@@ -24,7 +24,6 @@ declare namespace Wire {
     allow_key: string | null;
     allow_label: string;
     details: Array<CardDetail>;
-    tabs: Array<Place>;
   }
   interface Facts {
     summary: string;

@@ -8,6 +8,7 @@ export const CONTENT_FILES = [
   "content/find.js",
   "content/frames.js",
   "content/highlight.js",
+  "content/holds.js",
   "content/keyboard.js",
   "content/layers.js",
   "content/lines.js",
@@ -33,8 +34,12 @@ export const CONTENT_FILES = [
 export const SHIM_FILES = [
   "shim/causes.js",
   "shim/requests.js",
+  "shim/bodies.js",
   "shim/dialogs.js",
+  "shim/holds.js",
   "shim/listeners.js",
   "shim/passwords.js",
+  "shim/posts.js",
+  "shim/sends.js",
   "shim/seal.js"
 ];

@@ -45,6 +45,7 @@ declare namespace Wire {
     method: string;
     url: Url;
     indirect: boolean;
+    covered: boolean;
     status: number | null;
     error: string | null;
   }

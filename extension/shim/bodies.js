@@ -4,7 +4,8 @@
   const { Response, TextDecoder } = window;
   const LONGEST_BODY = 1_000_000;
   const DEEPEST_OPERATION = 3;
-  const NAMES_OPERATION = /^_*(action|op|operation(_?name)?|method|cmd|command|type|kind|event|verb|mode|do|fn|intent)$/i;
+  const NAMES_OPERATION =
+    /^_*(action|op|operation(_?name)?|method|cmd|command|type|kind|event|verb|mode|do|fn|intent)$/i;
   const NAMES_WORDS = /^(q|query|search\w*|term|text|filter|keywords?|sort|order|cursor|\w*(token|nonce|id))$/i;
   const WORD = /^[a-z_.:/-]{1,40}$/i;
 
@@ -54,7 +55,9 @@
       ]);
     }
     const mayName = !loose && depth <= 1 && !NAMES_WORDS.test(name) && WORD.test(`${value}`);
-    return mayName || (NAMES_OPERATION.test(name) && depth <= (loose ? 2 : DEEPEST_OPERATION)) ? [`${name}=${value}`] : [];
+    return mayName || (NAMES_OPERATION.test(name) && depth <= (loose ? 2 : DEEPEST_OPERATION))
+      ? [`${name}=${value}`]
+      : [];
   }
 
   /** FNV-1a. @param {string[]} parts */

@@ -60,7 +60,8 @@
     }
     // These cannot wait, and only say that the page is closing.
     if (UNLOADING.test(window.event?.type ?? "") && !typed && !isRetry) return null;
-    if (request.kind === "sync" && (!caused || approvedLate.delete(`${nameOf(request)} ${request.body()}`))) return null;
+    if (request.kind === "sync" && (!caused || approvedLate.delete(`${nameOf(request)} ${request.body()}`)))
+      return null;
     const ruling = hold(request, cause, caused);
     undecided.add(ruling);
     return ruling.then((allow) => {
@@ -96,7 +97,11 @@
     const known = unprompted.get(nameOf(outgoing))?.has(read.shape) ?? false;
     const allow = await new Promise((settle) => {
       const request = { id, kind, method, url: url.href.split("#")[0], ...read, unprompted: known, caused };
-      held.set(id, { request: kind === "navigation" ? { ...request, url: url.href } : request, reported: false, settle });
+      held.set(id, {
+        request: kind === "navigation" ? { ...request, url: url.href } : request,
+        reported: false,
+        settle,
+      });
       tell("held");
     });
     held.delete(id);
@@ -119,7 +124,9 @@
     suspect(false);
   });
   answer("held", () =>
-    [...held.values()].filter((entry) => !entry.reported).map((entry) => Object.assign(entry, { reported: true }).request),
+    [...held.values()]
+      .filter((entry) => !entry.reported)
+      .map((entry) => Object.assign(entry, { reported: true }).request),
   );
   answer("release", ({ id, allow }) => held.get(id)?.settle(allow));
   answer("own requests", () => [...unprompted.keys()]);
@@ -132,7 +139,8 @@
     mode = "free";
     suspect(false);
   }
-  for (const type of ["pointerdown", "keydown", "drop"]) addEventListener(type, onInput, { capture: true, passive: true });
+  for (const type of ["pointerdown", "keydown", "drop"])
+    addEventListener(type, onInput, { capture: true, passive: true });
   addEventListener("input", () => (typed ||= mode === "armed"), true);
   addEventListener("pie:screen", (event) => {
     const { detail } = /** @type {CustomEvent} */ (event);

@@ -87,7 +87,8 @@
     if (!isOurs || event.userInitiated || event.downloadRequest !== null || !url.protocol.startsWith("http")) return;
     // Leaving now would lose the writes that are still held.
     const earlier = [...undecided];
-    const ruling = url.origin === self.origin ? null : screen({ kind: "navigation", method: "GET", url, body: () => "" });
+    const ruling =
+      url.origin === self.origin ? null : screen({ kind: "navigation", method: "GET", url, body: () => "" });
     if (!ruling && !earlier.length) return;
     event.preventDefault();
     const go = () => {

@@ -23,13 +23,16 @@
     const streamed = typeof init?.body?.getReader === "function";
     const body = () => (streamed ? "(a stream)" : (init?.body ?? (given?.bodyUsed ? null : given?.clone().body)));
     const address = given?.url ?? `${resource}`;
-    const isBeacon = init?.keepalive && init.mode === "no-cors" && !address.startsWith(location.origin) && /^http/.test(address);
+    const isBeacon =
+      init?.keepalive && init.mode === "no-cors" && !address.startsWith(location.origin) && /^http/.test(address);
     const ruling = screenWrite(isBeacon ? "beacon" : "fetch", method, address, body);
     if (!ruling) return Reflect.apply(native, self, args);
     // Built now, so that what goes out is what was shown, whatever happens to `init` meanwhile.
     const request = new Promise((resolve) => resolve(new Request(resource, init)));
     return request.then((built) =>
-      ruling.then((allow) => (allow ? Reflect.apply(native, self, [built]) : Promise.reject(TypeError("Failed to fetch")))),
+      ruling.then((allow) =>
+        allow ? Reflect.apply(native, self, [built]) : Promise.reject(TypeError("Failed to fetch")),
+      ),
     );
   });
 

@@ -223,7 +223,9 @@ class Gate:
 
     async def _foresee(self, name: str, arguments: Json) -> tuple[Action, Facts]:
         tool = self._tool(name)
-        return Action(tool=name, arguments=arguments, effect=tool.effect), (await tool.plan(self.context, arguments)).facts
+        return Action(tool=name, arguments=arguments, effect=tool.effect), (
+            await tool.plan(self.context, arguments)
+        ).facts
 
     async def grant_named(self) -> None:
         """Grant the sites that the user has named since this was last called."""
@@ -283,7 +285,9 @@ class Gate:
             await load_url(await workspace.browser(), await workspace.claim(detour.tab), detour.url.href)
             return Output(await changes(self.context) if workspace.tab == detour.tab else f"Opened {detour.url.href}")
 
-        return Plan(Facts(summary=f"Follow a redirect to {detour.url.host}", steps=[Step(verb="navigate", url=detour.url)]), run)
+        return Plan(
+            Facts(summary=f"Follow a redirect to {detour.url.host}", steps=[Step(verb="navigate", url=detour.url)]), run
+        )
 
     async def _turn_back(self, detour: Detour | None) -> None:
         """A stopped navigation leaves Chrome's error page, so bring back the page that was there."""

@@ -56,7 +56,9 @@ def is_verbatim(step: Step, state: GuardState) -> bool:
 def links_read(text: str, written: list[str]) -> set[str]:
     """The links in a result, but for those that may only echo what the model wrote."""
     echoes = unquote_plus(" ".join(written)).lower()
-    return {link for link in links_in(text) if not echoes or site_of("/".join(link.lower().split("/")[:3])) not in echoes}
+    return {
+        link for link in links_in(text) if not echoes or site_of("/".join(link.lower().split("/")[:3])) not in echoes
+    }
 
 
 def _spellings(url: Url) -> set[str]:
