@@ -28,7 +28,9 @@ export function fill(element, ...children) {
 
 /** Loads a part's own CSS, as in `stylesheet(import.meta.resolve("./mine.css"))`. @param {string} href */
 export function stylesheet(href) {
-  document.head.append(h("link", { rel: "stylesheet", href }));
+  return new Promise((done) =>
+    document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })),
+  );
 }
 
 let lastId = 0;

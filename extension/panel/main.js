@@ -1,11 +1,45 @@
+// Starts the panel. Whatever typing does not need is loaded afterwards.
+
 import { SERVICES } from "../shared/panel-parts.js";
-import { h } from "./dom.js";
-import { language, t } from "./i18n.js";
-import { openSettings } from "./screens/settings.js";
-import { iconButton } from "./ui.js";
+import { connect, isBusy, stop } from "./chat/session.js";
+import { addPickers } from "./composer/choices.js";
+import { input } from "./composer/composer.js";
+import { addSelection } from "./composer/files.js";
+import { inOwnWindow } from "./composer/page.js";
+import { language } from "./i18n.js";
+import { chat, newConversation, openHistory } from "./screens/chat.js";
+import { closeSettings } from "./screens/settings.js";
+import { attempt } from "./ui.js";
 
 document.documentElement.lang = language;
-const settings = iconButton("settings", t("Settings"), () => openSettings());
-settings.id = "settings";
-document.body.append(h("div", { class: "screen" }, h("header", { class: "bar" }, h("h1", null, "Pie"), settings)));
+document.body.prepend(chat);
+input.focus();
+performance.mark("typing");
+connect();
+addPickers();
 for (const service of SERVICES) import(`./services/${service}`);
+
+addEventListener("settingsclosed", () => input.focus());
+addEventListener("keydown", (event) => {
+  if (event.isComposing || event.defaultPrevented || chat.hidden || document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape" && isBusy()) attempt(stop);
+  if (event.key === "k" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    openHistory();
+  }
+});
+
+const intentKey = `intent:${inOwnWindow ? "window" : (await chrome.windows.getCurrent()).id}`;
+
+async function followIntent() {
+  const intent = /** @type {PanelIntent | undefined} */ ((await chrome.storage.session.get(intentKey))[intentKey]);
+  if (!intent) return;
+  await chrome.storage.session.remove(intentKey);
+  closeSettings();
+  if (intent.startNew) newConversation();
+  if (intent.selection) await addSelection(intent.selection);
+  input.focus();
+}
+
+await followIntent();
+chrome.storage.session.onChanged.addListener((changes) => changes[intentKey]?.newValue && followIntent());

@@ -17,7 +17,7 @@ export function explain(error) {
 
 /** A passing message. An error stays until it is dismissed. @param {string} text @param {"info" | "error"} [level] */
 export function toast(text, level = "info") {
-  const dismiss = () => shown.remove();
+  const dismiss = () => fill(toasts);
   const shown = h(
     "div",
     { class: `toast ${level}` },
@@ -25,7 +25,7 @@ export function toast(text, level = "info") {
     iconButton("close", t("Dismiss"), dismiss),
   );
   fill(toasts, shown);
-  if (level === "info") setTimeout(dismiss, TOAST_MS);
+  if (level === "info") setTimeout(() => shown.remove(), TOAST_MS);
 }
 
 /** Runs `work`, and shows its error if it fails. @param {() => unknown} work */

@@ -18,10 +18,9 @@ class Panel:
         self.card = page.locator(".card.open")
 
     async def add_model(self, model):
-        """Make the scripted model the one that this panel's tasks use, without going through Settings."""
-        await self.page.evaluate(
-            "async (choice) => (await import('./composer/choices.js')).choices.model = choice", model.options
-        )
+        """Save the scripted model as the default, without going through Settings."""
+        form = {"kind": "openai-compatible", "base_url": model.base_url, "model": "scripted"}
+        await self.call("SaveProvider", form=form, key="")
 
     async def call(self, method, **params):
         """A request to the host, as the panel makes it."""

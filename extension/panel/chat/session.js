@@ -1,0 +1,131 @@
+// The conversation on show, and the state of the others. The screens listen here and draw.
+
+import { call, listen, watchStatus } from "../host.js";
+import { attempt } from "../ui.js";
+
+// Another process sends no events, so its conversation is read again this often.
+const POLL_MS = 2000;
+
+const newId = () => crypto.randomUUID().replaceAll("-", "").slice(0, 16);
+const remembered = localStorage.getItem("conversation");
+
+export const session = {
+  id: remembered ?? newId(),
+  /** Whether the host has it. A new conversation is made by its first message. */
+  started: remembered !== null,
+  /** @type {Wire.ConversationSummary | null} */
+  summary: null,
+  /** Those that are running or waiting. @type {Map<string, Wire.ConversationSummary>} */
+  active: new Map(),
+  /** What the composer adds to any message: the page, mode, model and agent. @type {() => Partial<Wire.StartTask>} */
+  defaults: () => ({}),
+};
+
+/** @typedef {{switched: null, loaded: Wire.ConversationPage, changed: null}} Changes */
+const changes = new EventTarget();
+
+/** @template {keyof Changes} K @param {K} change @param {(detail: Changes[K]) => void} listener */
+export function on(change, listener) {
+  changes.addEventListener(change, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+}
+
+/** @template {keyof Changes} K @param {K} change @param {Changes[K]} [detail] */
+function tell(change, detail) {
+  changes.dispatchEvent(new CustomEvent(change, { detail }));
+}
+
+export const activity = () => session.summary?.activity ?? "idle";
+export const isBusy = () => activity() === "running" || activity() === "waiting";
+/** A program's direct calls appear here only for their cards. @param {string} id */
+export const isProgram = (id) => id.startsWith("calls-");
+
+export function startNew() {
+  switchTo(newId(), false);
+}
+
+/** @param {string} id */
+export function open(id) {
+  if (id !== session.id) switchTo(id, true);
+  return load();
+}
+
+/** @param {string} id @param {boolean} started */
+function switchTo(id, started) {
+  Object.assign(session, { id, started, summary: null });
+  remember();
+  tell("switched");
+  tell("changed");
+}
+
+function remember() {
+  if (session.started && !isProgram(session.id)) localStorage.setItem("conversation", session.id);
+  else localStorage.removeItem("conversation");
+}
+
+let poll = 0;
+
+async function load() {
+  const { id } = session;
+  clearTimeout(poll);
+  try {
+    const page = await call("OpenConversation", { conversation: id });
+    if (id !== session.id) return;
+    Object.assign(session, { started: true, summary: page.summary });
+    tell("loaded", page);
+    tell("changed");
+    if (page.summary.activity === "elsewhere") poll = setTimeout(() => session.started && attempt(load), POLL_MS);
+  } catch (error) {
+    const { code } = /** @type {{code?: string}} */ (error);
+    if (code === "not_found" && id === session.id && session.started) startNew();
+    else if (code !== "disconnected" && code !== "not_found") throw error;
+  }
+}
+
+/** @param {string} text @param {Partial<Wire.StartTask>} [extra] @returns {Wire.StartTask} */
+export function taskFor(text, extra) {
+  const defaults = session.defaults();
+  if (isProgram(session.id)) startNew();
+  return { ...defaults, ...extra, text, conversation: session.id };
+}
+
+/** Resolves once the message is saved. @param {string} text @param {Partial<Wire.StartTask>} [extra] */
+export function send(text, extra) {
+  return call("StartTask", taskFor(text, extra));
+}
+
+export function stop() {
+  return call("StopTask", { conversation: session.id });
+}
+
+/** @param {Wire.ConversationSummary} summary */
+function note(summary) {
+  if (summary.activity === "idle") session.active.delete(summary.id);
+  else session.active.set(summary.id, summary);
+  if (summary.id === session.id) {
+    Object.assign(session, { started: true, summary });
+    remember();
+  }
+  tell("changed");
+}
+
+listen("ConversationChanged", ({ summary }) => note(summary));
+listen("ConversationDeleted", ({ conversation }) => conversation === session.id && startNew());
+
+/** Call once the screens are listening. */
+export function connect() {
+  let lost = false;
+  watchStatus(({ state }) => {
+    if (state !== "ready") {
+      lost ||= state !== "connecting" || session.summary !== null;
+      session.active.clear();
+      if (session.summary) session.summary.activity = "idle";
+      return tell("changed");
+    }
+    attempt(async () => {
+      // A first message may have been saved just before the host went.
+      if (session.started || lost) await load();
+      const active = await call("ActiveConversations", {}).catch(() => []);
+      for (const summary of active) note(summary);
+    });
+  });
+}

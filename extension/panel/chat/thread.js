@@ -1,0 +1,179 @@
+// The list of a conversation's items, kept in step with the host.
+
+import { fill, h } from "../dom.js";
+import { call, listen } from "../host.js";
+import { t } from "../i18n.js";
+import { attempt, button } from "../ui.js";
+import { drawOpenCard, drawQuestion } from "./cards.js";
+import { Answer, drawNotice, drawUser, drawWidget } from "./messages.js";
+import { Follower } from "./scrolling.js";
+import { isBusy, on, open, session } from "./session.js";
+import { drawAnsweredCard, drawReasoning, drawStep, StepGroup } from "./steps.js";
+
+/** @typedef {{item: Wire.Item, node: HTMLElement, answer?: Answer, group?: StepGroup}} Entry */
+/** In the order shown. @type {Map<string, Entry>} */
+let entries = new Map();
+/** The group at the end, which the next step joins. @type {StepGroup | undefined} */
+let lastGroup;
+let loaded = !session.started;
+
+const blocks = h("div", { class: "blocks" });
+const earlier = Object.assign(button(t("Show earlier messages"), loadEarlier, "quiet"), { hidden: true });
+const announcer = h("div", { class: "unseen", "aria-live": "polite" });
+const working = h("div", { class: "working", "aria-hidden": "true" }, h("i"), h("i"), h("i"));
+const content = h("div", { class: "column thread" }, earlier, blocks, working, announcer);
+export const thread = h(
+  "div",
+  { class: "scroller", tabIndex: 0, role: "region", "aria-label": t("Conversation") },
+  content,
+);
+export const follower = new Follower(thread, content);
+
+export const items = () => [...entries.values()].map(({ item }) => item);
+
+/** @param {Wire.Item} item @param {Entry} [old] @returns {Entry} */
+function draw(item, old) {
+  const entry = (/** @type {HTMLElement} */ node) => ({ item, node });
+  switch (item.kind) {
+    case "user":
+      return entry(drawUser(item));
+    case "step":
+      return entry(drawStep(item));
+    case "card":
+      return entry(item.open ? drawOpenCard(item, session.id) : drawAnsweredCard(item));
+    case "question":
+      return entry(drawQuestion(item, session.id));
+    case "notice":
+      return entry(drawNotice(item));
+    case "widget":
+      return entry(drawWidget(item, session.id, old?.node));
+    case "answer": {
+      if (!item.streaming && !item.text && item.reasoning) return entry(drawReasoning(new Text(item.reasoning)));
+      const answer = new Answer(item, () => items().findLast((earlier) => earlier.kind === "user"));
+      return { item, node: answer.element, answer };
+    }
+  }
+}
+
+/** Puts an entry after the others. Returns the group that the next step should join.
+ * @param {Entry} entry @param {ParentNode} parent @param {StepGroup} [group] */
+function place(entry, parent, group) {
+  if (!entry.node.matches(".step")) {
+    // Reasoning in progress, and a card, may yet become lines of the same group.
+    if (!isUndecided(entry)) group?.update(true);
+    parent.append(entry.node);
+    return isUndecided(entry) ? group : undefined;
+  }
+  entry.group = group && parent.lastChild === group.element ? group : new StepGroup();
+  if (entry.group !== group) parent.append(entry.group.element);
+  entry.group.lines.append(entry.node);
+  entry.group.update(false);
+  return entry.group;
+}
+
+/** @param {Entry} entry */
+function isUndecided({ item }) {
+  return (item.kind === "card" && item.open) || (item.kind === "answer" && item.streaming);
+}
+
+/** @param {Wire.Item} item */
+function show(item) {
+  const old = entries.get(item.id);
+  const entry = draw(item, old);
+  entries.set(item.id, entry);
+  const hadFocus = old?.node.contains(document.activeElement);
+  if (!old || (isUndecided(old) && old.node === blocks.lastChild)) {
+    old?.node.remove();
+    lastGroup = place(entry, blocks, lastGroup);
+  } else if (old.node !== entry.node) {
+    if (old.node.hasAttribute("open")) entry.node.toggleAttribute("open", true);
+    old.node.replaceWith(entry.node);
+    entry.group = old.group;
+    entry.group?.update(false);
+  }
+  // Never to the next card's buttons.
+  const heir = item.kind === "step" ? entry.node.querySelector("summary") : document.querySelector("textarea");
+  if (hadFocus && old?.node !== entry.node) heir?.focus();
+  return entry;
+}
+
+/** @param {Wire.Item} item */
+function spoken(item) {
+  if (item.kind === "card" && item.open)
+    return `${t("Needs your approval")}: ${entries.get(item.id)?.node.querySelector("h2")?.textContent}`;
+  if ((item.kind === "answer" && !item.streaming) || (item.kind === "question" && item.open)) return item.text;
+}
+
+listen("ItemChanged", ({ conversation, item }) => {
+  if (conversation !== session.id || !loaded) return;
+  const { node } = show(item);
+  if (item.kind === "user") follower.toEnd();
+  else if (node.matches(".card")) follower.toStartOf(node);
+  announcer.textContent = spoken(item)?.slice(0, 500) ?? announcer.textContent;
+});
+
+listen("AnswerGrew", (change) => {
+  if (change.conversation !== session.id || !loaded) return;
+  const { item: id } = change;
+  const entry = entries.get(id) ?? show({ kind: "answer", id, text: "", reasoning: "", streaming: true, nodes: [] });
+  entry.answer?.grow(change);
+});
+
+listen("ItemsRemoved", ({ conversation }) => conversation === session.id && attempt(() => open(conversation)));
+
+function clear() {
+  entries = new Map();
+  lastGroup = undefined;
+  earlier.hidden = true;
+  fill(blocks);
+  fill(announcer);
+}
+
+on("switched", () => {
+  clear();
+  loaded = !session.started;
+  follower.toEnd();
+});
+
+on("loaded", (page) => {
+  const shown = items().slice(-page.items.length);
+  // Reading it again, as after a restart, must not disturb a reader when nothing has changed.
+  if (loaded && JSON.stringify(shown) === JSON.stringify(page.items) && page.items.length) return;
+  clear();
+  loaded = true;
+  earlier.hidden = !page.has_earlier;
+  for (const item of page.items) show(item);
+  const card = blocks.querySelector(":scope > .card");
+  if (card) follower.toStartOf(card);
+});
+
+on("changed", () => isBusy() || lastGroup?.update(true));
+
+async function loadEarlier() {
+  const [conversation, [before]] = [session.id, entries.keys()];
+  const page = await call("OpenConversation", { conversation, before });
+  if (conversation !== session.id || before !== entries.keys().next().value) return;
+  const [fragment, added] = [new DocumentFragment(), page.items.map((item) => draw(item))];
+  /** @type {StepGroup | undefined} */
+  let group;
+  for (const entry of added) group = place(entry, fragment, group);
+  group?.update(true);
+  entries = new Map([...added, ...entries.values()].map((entry) => [entry.item.id, entry]));
+  follower.keepingPlace(() => {
+    blocks.prepend(fragment);
+    earlier.hidden = !page.has_earlier;
+  });
+}
+
+new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && earlier.click(), { root: thread }).observe(
+  earlier,
+);
+
+/** Scrolls to an item, loading earlier ones until it is there. @param {string} id */
+export async function reveal(id) {
+  while (!entries.has(id) && !earlier.hidden) await loadEarlier();
+  const node = entries.get(id)?.node;
+  if (!node) return;
+  follower.toStartOf(node);
+  node.animate([{ background: "var(--warning-soft)" }, {}], { duration: 2000, easing: "ease-in" });
+}
