@@ -1,0 +1,1 @@
+"""Pie beside other browser agents, with no model: `python -m benchmarks.peers`."""
