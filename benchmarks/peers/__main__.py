@@ -22,7 +22,11 @@ SHIM_MS = 1
 
 def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in [head, ["---"] * len(head), *rows]:
-        print("|", " | ".join(f"{cell:,.{int(cell < 100)}f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
+        print(
+            "|",
+            " | ".join(f"{cell:,.{int(cell < 100)}f}" if isinstance(cell, float) else str(cell) for cell in row),
+            "|",
+        )
     print()
 
 
@@ -41,14 +45,29 @@ def verdict(met: bool) -> str:
 
 def report_looks(looks: dict[tuple[str, str], Looks], elements: list[int]) -> list[list[object]]:
     tokens = {key: count_tokens(result.texts) for key, result in looks.items()}
-    means = {key: (geometric_mean(r.milliseconds), max(r.milliseconds), geometric_mean(tokens[key])) for key, r in looks.items()}
-    columns = [looks[PIE, "view"].milliseconds, tokens[PIE, "view"], looks[PIE, "page"].milliseconds, tokens[PIE, "page"]]
-    print_table(["Page, in Pie", "Elements", "View ms", "View tokens", "Page ms", "Page tokens"], zip(REAL_PAGES, elements, *columns, strict=True))
-    print_table(["Agent", "Scope", "ms (geometric mean)", "Worst ms", "Tokens"], ([*key, *row] for key, row in means.items()))
+    means = {
+        key: (geometric_mean(r.milliseconds), max(r.milliseconds), geometric_mean(tokens[key]))
+        for key, r in looks.items()
+    }
+    columns = [
+        looks[PIE, "view"].milliseconds,
+        tokens[PIE, "view"],
+        looks[PIE, "page"].milliseconds,
+        tokens[PIE, "page"],
+    ]
+    print_table(
+        ["Page, in Pie", "Elements", "View ms", "View tokens", "Page ms", "Page tokens"],
+        zip(REAL_PAGES, elements, *columns, strict=True),
+    )
+    print_table(
+        ["Agent", "Scope", "ms (geometric mean)", "Worst ms", "Tokens"], ([*key, *row] for key, row in means.items())
+    )
 
     def figures(scope: str, column: int) -> dict[str, float]:
         # A peer that has no view scope gives its model the whole page.
-        return {name: means.get((name, scope), row)[column] for (name, own), row in means.items() if scope in ("view", own)}
+        return {
+            name: means.get((name, scope), row)[column] for (name, own), row in means.items() if scope in ("view", own)
+        }
 
     return [
         share_row("`snapshot` of the view, ms", figures("view", 0), 1 / 5, "1/5"),
@@ -67,12 +86,25 @@ def report_acts(acts: dict[tuple[str, str], Acts]) -> list[list[object]]:
     patient = [name for name in names if name == PIE or (acts[name, "fetch"].caught and acts[name, "timer"].caught)]
     clicks = {name: median(acts[name, "click"].milliseconds) for name in patient}
     rival = min((name for name in patient if name != PIE), key=clicks.__getitem__, default=PIE)
-    lateness = [float("inf") if late is None else late for case in ("fetch", "timer") for late in acts[PIE, case].lateness]
+    lateness = [
+        float("inf") if late is None else late for case in ("fetch", "timer") for late in acts[PIE, case].lateness
+    ]
     assert acts[PIE, "click"].caught and acts[PIE, "form"].caught, "Pie missed a result."
     return [
         share_row("Click to observation, ms", clicks, 1 / 10, "1/10"),
-        ["Delayed results, latest ms after appearing", max(lateness), "", LATEST_MS, verdict(max(lateness) <= LATEST_MS)],
-        share_row("The 8-field form, ms", {name: median(acts[name, "form"].milliseconds) for name in (PIE, rival)}, 1 / 5, "1/5"),
+        [
+            "Delayed results, latest ms after appearing",
+            max(lateness),
+            "",
+            LATEST_MS,
+            verdict(max(lateness) <= LATEST_MS),
+        ],
+        share_row(
+            "The 8-field form, ms",
+            {name: median(acts[name, "form"].milliseconds) for name in (PIE, rival)},
+            1 / 5,
+            "1/5",
+        ),
     ]
 
 
@@ -94,7 +126,13 @@ async def run(only: str | None, keep: Path | None) -> None:
     targets = [
         *report_looks(looks, dormant.elements),
         *report_acts(acts),
-        ["System prompt and default tools, tokens", prompts[PIE], others, PROMPT_TOKENS, verdict(prompts[PIE] <= PROMPT_TOKENS)],
+        [
+            "System prompt and default tools, tokens",
+            prompts[PIE],
+            others,
+            PROMPT_TOKENS,
+            verdict(prompts[PIE] <= PROMPT_TOKENS),
+        ],
         ["Dormant shim, ms to start on a page", shim, "", SHIM_MS, verdict(shim < SHIM_MS)],
         ["Pages whose text or errors the shim changes", changed, "", "none", verdict(not dormant.changed)],
     ]
@@ -110,7 +148,11 @@ def main() -> None:
     if args.keep:
         args.keep.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        os.environ |= {"PIE_HOME": home, "PIE_LOCAL_SERVERS": "", "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
+        os.environ |= {
+            "PIE_HOME": home,
+            "PIE_LOCAL_SERVERS": "",
+            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+        }
         asyncio.run(run(args.only, args.keep))
 
 

@@ -91,7 +91,9 @@ class ChildAgent(Agent):
 
     async def spawn(self, stack: AsyncExitStack, *command: str | Path) -> None:
         pipe, env = asyncio.subprocess.PIPE, os.environ | NO_PHONING_HOME | {"BROWSER_USE_CONFIG_DIR": self.folder}
-        self.child = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, cwd=self.folder, env=env, limit=1 << 28)
+        self.child = await asyncio.create_subprocess_exec(
+            *command, stdin=pipe, stdout=pipe, cwd=self.folder, env=env, limit=1 << 28
+        )
         stack.push_async_callback(self.child.wait)
         stack.callback(self.child.kill)
 
@@ -145,7 +147,12 @@ class PlaywrightMcp(McpAgent):
 
     async def fill(self, seen: str) -> str:
         fields = [
-            {"name": label, "target": self.ids(seen, label)[0], "value": value, "type": "textbox" if label in FIELDS else "combobox"}
+            {
+                "name": label,
+                "target": self.ids(seen, label)[0],
+                "value": value,
+                "type": "textbox" if label in FIELDS else "combobox",
+            }
             for label, value in [*FIELDS.items(), CHOICE]
         ]
         await self.tool("browser_fill_form", fields=fields)

@@ -122,7 +122,9 @@ async def measure_dormant_shim(site: Site) -> Dormant:
 async def _behaviour(tab: Tab, url: str) -> tuple[str, list[str]]:
     await tab.send("Runtime.enable")
     await tab.load(url)
-    thrown = [event["params"]["exceptionDetails"] for event in tab.events if event.get("method") == "Runtime.exceptionThrown"]
+    thrown = [
+        event["params"]["exceptionDetails"] for event in tab.events if event.get("method") == "Runtime.exceptionThrown"
+    ]
     errors = [details.get("exception", {}).get("description", "").split("\n")[0] for details in thrown]
     return await tab.evaluate("document.body.textContent"), errors
 

@@ -60,7 +60,9 @@ class Site(Web):  # type: ignore[misc]
         self.add("/slow", lambda _hit: time.sleep(DELAY_MS / 1000) or "")
         self.add("/form", f"<!doctype html><title>Form</title>{FORM}{SHOW}")
         for case, handler in CLICKS.items():
-            self.add(f"/{case}", f'<!doctype html><title>Button</title><button onclick="{handler}">Proceed</button>{SHOW}')
+            self.add(
+                f"/{case}", f'<!doctype html><title>Button</title><button onclick="{handler}">Proceed</button>{SHOW}'
+            )
 
     def url(self, page: str) -> str:
         return f"{self.origin('127.0.0.1')}/{page}"

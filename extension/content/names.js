@@ -21,13 +21,13 @@ function attributeWords(element, name) {
   return value ? squeeze(value).slice(0, MAX_ATTRIBUTE_LENGTH) : "";
 }
 
-/** The words that a person sees in an element, leaving out fields inside it. @param {Element} element */
-function wordsIn(element) {
-  return styledWords(element, getComputedStyle(element));
+/** The words that a person sees in an element, leaving out fields inside it. @param {Element} element @param {number} [limit] */
+function wordsIn(element, limit) {
+  return styledWords(element, getComputedStyle(element), limit);
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
-function styledWords(element, style) {
+function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
   let words = "";
   /** @type {Edges | undefined} */
   let home;
@@ -35,7 +35,7 @@ function styledWords(element, style) {
     /** @type {boolean | undefined} */
     let legible;
     eachChild(parent, (child) => {
-      if (words.length > 2 * MAX_NAME_LENGTH) return;
+      if (words.length > limit) return;
       if (child instanceof Text) {
         const text = child.data.replace(/\s+/g, " ");
         if (text !== " ") legible ??= isLegible(parent, parentStyle) && !isIndentedAway(parentStyle);

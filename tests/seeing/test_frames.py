@@ -11,7 +11,18 @@ async def test_every_kind_of_frame_is_read_in_place(see, web):
         <script>blank.contentDocument.body.append("Written");
         host.attachShadow({{mode: "closed"}}).innerHTML = "<iframe srcdoc='<p>Shadowed'></iframe>"</script>""")
     words = re.findall(r"[A-Z][a-z]+", text.split("\n", 2)[2])
-    assert words == ["Before", "Plain", "Nested", "Between", "Inline", "Sandboxed", "Written", "Shadowed", "Object", "Light"]
+    assert words == [
+        "Before",
+        "Plain",
+        "Nested",
+        "Between",
+        "Inline",
+        "Sandboxed",
+        "Written",
+        "Shadowed",
+        "Object",
+        "Light",
+    ]
     assert re.search(r'\[f\d+e1 button "Plain"\]', text)
 
 
