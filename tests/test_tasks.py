@@ -1,3 +1,6 @@
+import asyncio
+
+from tests.support.desktop import eventually
 from tests.support.model import call
 
 FORM = """<form method=post action=/save><label>Name <input name=name></label>
@@ -32,3 +35,69 @@ async def test_a_question_about_the_page_takes_one_call_and_leaks_no_password(pi
     sent = request["messages"][-1]["content"]
     assert sent.index("<untrusted_page>") < sent.index("Total: 42") < sent.index("</untrusted_page>")
     assert "hunter2" not in str(request)
+
+
+async def test_calls_run_in_order_and_stop_at_the_first_failure(pie, web, model):
+    await pie.open(web.page("<button onclick=\"this.after('clicked ')\">A</button>"))
+    model.script([call("click", target="A"), call("click", target="Missing"), call("click", target="A")], "Done.")
+    await pie.run("Go", **model.options)
+    first, second, third = (message["content"] for message in model.requests[1]["messages"][-3:])
+    assert "clicked" in first and "Missing" in second and "Not run" in third
+    assert (await pie.call("snapshot")).text.count("clicked") == 1
+
+
+async def test_the_turn_limit_offers_to_continue(pie, model, monkeypatch):
+    answers = ["Continue", "Stop"]
+    monkeypatch.setattr(pie, "on_question", lambda _question: answers.pop(0))
+    model.script(*(call("update_plan", todo=list("abcdef"[:count])) for count in range(1, 6)))
+    run = await pie.run("Go", max_turns=2, **model.options)
+    assert (run.status, len(model.requests), answers) == ("turn_limit", 4, [])
+
+
+async def test_the_users_answer_reaches_the_model(pie, model, monkeypatch):
+    monkeypatch.setattr(pie, "on_question", lambda question: question.options[1])
+    model.script(call("ask_user", question="Which?", options=["Red", "Blue"]), "Blue it is.")
+    await pie.run("Pick", **model.options)
+    assert "Blue" in model.requests[1]["messages"][-1]["content"]
+
+
+async def test_stopping_at_a_card_sends_nothing_and_the_conversation_goes_on(pie, web, model, cards):
+    await pie.open(web.page(FORM))
+    cards.default = lambda _card: asyncio.Event().wait()
+    model.script(FILL)
+    running = asyncio.create_task(pie.run("Add Ada", conversation="stopped", **model.options))
+    await eventually(lambda: cards)
+    running.cancel()
+    await asyncio.gather(running, return_exceptions=True)
+    model.script("Nothing was saved.")
+    assert (await pie.run("What happened?", conversation="stopped", **model.options)).status == "done"
+    assert [message["role"] for message in model.requests[1]["messages"]][-3:] == ["assistant", "tool", "user"]
+    assert web.writes == []
+
+
+async def test_a_message_over_a_megabyte_crosses_the_port_whole(pie, web, cards, tmp_path):
+    content = ('派"\\' * 400_000).encode()
+    (tmp_path / "big.txt").write_bytes(content)
+    form = "<form method=post enctype=multipart/form-data><label>File <input type=file name=f></label><button>Save</button>"
+    await pie.open(web.page(form))
+    cards.default = "approve"
+    await pie.call("fill_form", fields={"File": "big.txt"}, submit="Save", attachments=[tmp_path / "big.txt"])
+    [upload] = web.writes
+    assert content in upload.body
+
+
+async def test_a_browser_page_is_explained_and_the_task_still_runs(pie, model):
+    await pie.open("chrome://version")
+    model.script("I cannot read this page.")
+    assert (await pie.run("What is here?", **model.options)).status == "done"
+    assert "does not let extensions read chrome://version" in model.requests[0]["messages"][-1]["content"]
+
+
+async def test_a_closed_tab_is_explained_and_a_new_one_takes_its_place(own_pie, web, cards):
+    cards.default = "approve"
+    url = web.page("<p>Back again<button onclick='window.close()'>Leave</button>")
+    closer = web.page(f"<a href='{url}' target=_blank>Open</a>")
+    await own_pie.open(closer)
+    await own_pie.call("click", target="Open")
+    assert "closed" in (await own_pie.call("click", target="Leave")).text
+    assert "Back again" in (await own_pie.call("navigate", url=url)).text

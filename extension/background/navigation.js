@@ -7,14 +7,22 @@ import { liveTab } from "./tabs.js";
 const LOAD_LIMIT_MS = 30_000;
 // A page can announce a navigation that never begins, as when its own script cancels it.
 const START_LIMIT_MS = 1000;
+const TAB_POLL_MS = 50;
 
-/** @typedef {{loading: Map<number, string>, begun: number, error: string | null, requested: string, wake: Set<() => void>}} Progress */
+/** @typedef {{loading: Map<number, string>, begun: number, events: number, error: string | null, requested: string, wake: Set<() => void>}} Progress */
 /** @type {Map<number, Progress>} */
 const tabs = new Map();
 
 /** @param {number} tab */
 function progressOf(tab) {
-  const progress = tabs.get(tab) ?? { loading: new Map(), begun: 0, error: null, requested: "", wake: new Set() };
+  const progress = tabs.get(tab) ?? {
+    loading: new Map(),
+    begun: 0,
+    events: 0,
+    error: null,
+    requested: "",
+    wake: new Set(),
+  };
   tabs.set(tab, progress);
   return progress;
 }
@@ -25,6 +33,7 @@ const on = (update) => (/** @type {Navigation} */ event) => {
   if (event.documentLifecycle === "prerender") return;
   const progress = progressOf(event.tabId);
   update(progress, event);
+  progress.events++;
   for (const wake of progress.wake) wake();
 };
 
@@ -117,16 +126,24 @@ export async function arrival(tab, frame, since) {
  * @param {number} tab @param {() => Promise<unknown>} request @returns {Promise<Wire.Loaded>}
  */
 export async function afterRequesting(tab, request) {
-  await Promise.all([shimReady(), liveTab(tab)]);
-  const progress = progressOf(tab);
+  await shimReady();
+  // A new tab's blank page would pass for the navigation that is asked for next.
+  await untilTab(tab, ({ url, pendingUrl }) => (pendingUrl ? pendingUrl !== "about:blank" : !!url));
+  const since = navigationCount(tab);
   await request();
-  // A new tab's blank page may still be reporting, so the tab itself says when the address has landed.
-  const deadline = Date.now() + LOAD_LIMIT_MS;
-  for (let begun = progress.begun; (await liveTab(tab)).pendingUrl && Date.now() < deadline; begun = progress.begun) {
-    const wasLoading = progress.loading.has(0);
-    await until(tab, () => progress.begun > begun || wasLoading !== progress.loading.has(0), START_LIMIT_MS / 4);
+  await until(tab, () => navigationCount(tab) > since, START_LIMIT_MS);
+  const inTime = await untilTab(tab, ({ pendingUrl }) => !pendingUrl);
+  return inTime ? arrival(tab, 0, -1) : { timed_out: true };
+}
+
+/** Asks the tab itself again after each navigation event. @param {number} tab @param {(tab: chrome.tabs.Tab) => boolean} done */
+async function untilTab(tab, done) {
+  for (const deadline = Date.now() + LOAD_LIMIT_MS; Date.now() < deadline; ) {
+    const { events } = progressOf(tab);
+    if (done(await liveTab(tab))) return true;
+    await until(tab, () => progressOf(tab).events > events, TAB_POLL_MS);
   }
-  return { ...(await arrival(tab, 0, -1)), timed_out: Date.now() >= deadline };
+  return false;
 }
 
 answer("LoadUrl", ({ tab, url }) => afterRequesting(tab, () => chrome.tabs.update(tab, { url })));

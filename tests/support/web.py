@@ -14,6 +14,7 @@ OFFLINE_ARGS = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    "--no-proxy-server",
     "--disable-gpu",
     "--password-store=basic",
 ]

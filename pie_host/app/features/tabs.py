@@ -1,0 +1,40 @@
+"""Tabs that the user names with `@`, and the panel's Undo button."""
+
+from pie_host.agent.task import Task
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.guard.untrusted import wrap_untrusted
+from pie_host.protocol.tabs import ListTabs, UndoTabChange
+from pie_host.protocol.tasks import Suggest, Suggestion
+from pie_host.tools.tabs import is_web_page
+
+MAX_SUGGESTIONS = 12
+
+
+class Tabs(Feature):
+    order = 20
+
+    async def prepare(self, task: Task) -> None:
+        if not task.request.named_tabs:
+            return
+        listing = await (await self.host.browser()).call(ListTabs())
+        named = [tab for tab in listing.tabs if tab.id in task.request.named_tabs and is_web_page(tab)]
+        task.context.guard.granted |= {tab.origin for tab in named}
+        lines = "\n".join(f"{tab.id} {tab.title} | {tab.url}" for tab in named)
+        task.inbox.append(f"The tabs named with @ (read_tabs reads them):\n{wrap_untrusted('tabs', lines)}")
+
+    async def suggest(self, request: Suggest) -> list[Suggestion]:
+        if not request.word.startswith("@"):
+            return []
+        wanted = request.word[1:].casefold()
+        tabs = (await (await self.host.browser()).call(ListTabs())).tabs
+        found = [tab for tab in tabs if is_web_page(tab) and wanted in f"{tab.title} {tab.url}".casefold()]
+        # The mention is made from the host, not the title: words in the user's message are trusted.
+        return [
+            Suggestion(label=tab.title, detail=tab.origin, insert=f"@{tab.origin.partition('//')[2]}", tab=tab.id)
+            for tab in sorted(found, key=lambda tab: -tab.last_used)[:MAX_SUGGESTIONS]
+        ]
+
+    @handles
+    async def undo(self, client: Client, request: UndoTabChange) -> None:
+        await (await self.host.browser()).tab_undo.undo(request.change)

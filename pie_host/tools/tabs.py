@@ -1,0 +1,182 @@
+"""Tools that list, open, switch to and read tabs."""
+
+import asyncio
+import time
+
+from pydantic import Field
+
+from pie_host.protocol.base import Json
+from pie_host.protocol.browser import GetTab, Tab
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Facts, Place, Step
+from pie_host.protocol.tabs import ActivateTab, ListTabs, TabListing
+from pie_host.tools.acting import tell_outcome
+from pie_host.tools.context import Context
+from pie_host.tools.observing import look
+from pie_host.tools.reading import read_markdown
+from pie_host.tools.registry import Arguments, Output, Plan, tool
+from pie_host.tools.waiting import load_url
+
+SECONDS_A_DAY = 86_400
+TITLE_LENGTH = 80
+PATH_LENGTH = 60
+# Shared between the documents of one call.
+READING_CHARACTERS = 48_000
+
+
+class TabsArguments(Arguments):
+    tabs: list[int] = Field(min_length=1)
+
+
+def count_tabs(count: int) -> str:
+    return f"{count} tab{'s' * (count != 1)}"
+
+
+def is_web_page(tab: Tab) -> bool:
+    return tab.url.startswith(("http:", "https:"))
+
+
+def place_of(tab: Tab) -> Place:
+    # The address stands in for the document, so an approval lapses when the tab navigates.
+    return Place(tab=tab.id, title=tab.title, origin=tab.origin if is_web_page(tab) else "", document=tab.url)
+
+
+def pick_tabs(listing: TabListing, ids: list[int]) -> list[Tab]:
+    by_id = {tab.id: tab for tab in listing.tabs}
+    if missing := [tab for tab in ids if tab not in by_id]:
+        raise PieError(f"These tabs are not open: {missing}. list_tabs shows those that are.", "invalid")
+    if not ids:
+        raise PieError("Name at least one tab.", "invalid")
+    return [by_id[tab] for tab in dict.fromkeys(ids)]
+
+
+def share_out(documents: list[str], how_to_read_on: str) -> str:
+    """Several documents in one bounded result. What a short one does not need goes to the longer ones."""
+    room = READING_CHARACTERS
+    for done, length in enumerate(sorted(map(len, documents))):
+        share = room // (len(documents) - done)
+        if length > share:
+            break
+        room -= length
+    return "\n\n---\n".join(
+        text if len(text) <= share else f"{text[:share]}\n({len(text) - share} more characters. {how_to_read_on})"
+        for text in documents
+    )
+
+
+def _as_data(tab: Tab, groups: dict[int, str]) -> Json:
+    return tab.model_dump(exclude={"last_used"}) | {
+        "site": tab.origin.partition("//")[2].removeprefix("www.") if is_web_page(tab) else "",
+        "group": groups.get(tab.group),
+        "idle_days": max(0, time.time() - tab.last_used) / SECONDS_A_DAY,
+    }
+
+
+def _as_line(tab: Json, current: int | None) -> str:
+    # A query string can hold a token, and is rarely what tells two tabs apart.
+    address, mark, _ = tab["url"].partition("#")[0].partition("?")
+    notes = [
+        "this task" * (tab["id"] == current),
+        *(state for state in ("active", "pinned", "audible") if tab[state]),
+        f'group "{tab["group"]}"' * (tab["group"] is not None),
+        f"idle {tab['idle_days']:.0f}d" * (tab["idle_days"] >= 1),
+    ]
+    shown = address[: len(tab["origin"]) + PATH_LENGTH]
+    line = f"{tab['id']} {tab['title'][:TITLE_LENGTH]} | {shown}{mark}{'…' * bool(mark or shown != address)}"
+    return f"{line} ({', '.join(filter(None, notes))})" if any(notes) else line
+
+
+@tool("read")
+async def list_tabs(context: Context, args: Arguments) -> Plan:
+    """All open tabs, with their ids."""
+
+    listing = await (await context.workspace.browser()).call(ListTabs())
+    listed = [tab for tab in listing.tabs if not context.guard.is_blocked(tab.origin)]
+
+    async def run() -> Output:
+        groups = {group.id: group.title for group in listing.groups}
+        tabs = [_as_data(tab, groups) for tab in listed]
+        lines = []
+        for window in dict.fromkeys(tab["window"] for tab in tabs):
+            lines.append(f"Window {window}:")
+            lines += [_as_line(tab, context.workspace.tab) for tab in tabs if tab["window"] == window]
+        return Output("\n".join(lines), source="tabs", data=tabs)
+
+    step = Step(verb="titles", origins=sorted({tab.origin for tab in listed if is_web_page(tab)}))
+    return Plan(Facts(summary="List the open tabs", steps=[step]), run)
+
+
+class OpenArguments(Arguments):
+    url: str | list[str]
+
+
+@tool("read")
+async def open_tab(context: Context, args: OpenArguments) -> Plan:
+    """Open a URL in a new tab and work there. A list opens in the background."""
+    workspace = context.workspace
+    browser = await workspace.browser()
+    urls = [await browser.typed_url(url) for url in ([args.url] if isinstance(args.url, str) else args.url)]
+
+    async def move_there() -> Output:
+        # The new tab comes to the front only for a user who is watching the old one.
+        watched = workspace.attended and (await browser.call(GetTab())).id == workspace.tab
+        page = await workspace.new_page(active=watched)
+        workspace.tab = page.tab
+        output = await tell_outcome(context, [await load_url(browser, page, urls[0].href)])
+        output.text, output.data = f"Opened tab {page.tab}.\n{output.text}", page.tab
+        return output
+
+    async def open_all() -> Output:
+        pages = [await workspace.new_page(active=False) for _ in urls]
+        loads = (load_url(browser, page, url.href) for page, url in zip(pages, urls, strict=True))
+        lines = [
+            f"{page.tab} {url.href}{f' ({failure})' if isinstance(failure, BaseException) else ''}"
+            for page, url, failure in zip(
+                pages, urls, await asyncio.gather(*loads, return_exceptions=True), strict=True
+            )
+        ]
+        return Output("\n".join(["Opened:", *lines]), source="tabs", data=[page.tab for page in pages])
+
+    summary = f"Open {urls[0].host} in a new tab" if len(urls) == 1 else f"Open {count_tabs(len(urls))}"
+    steps = [Step(verb="navigate", url=url) for url in urls]
+    return Plan(Facts(summary=summary, steps=steps), move_there if isinstance(args.url, str) else open_all)
+
+
+class TabArguments(Arguments):
+    tab: int
+
+
+@tool("read")
+async def activate_tab(context: Context, args: TabArguments) -> Plan:
+    """Show a tab and work there."""
+    browser = await context.workspace.browser()
+    [tab] = pick_tabs(await browser.call(ListTabs()), [args.tab])
+    context.workspace.check_free(browser.page(tab.id))
+
+    async def run() -> Output:
+        context.workspace.tab = (await context.workspace.claim(tab.id)).tab
+        if context.workspace.attended:
+            await browser.call(ActivateTab(tab=tab.id))
+        return Output(await look(context, "auto") if is_web_page(tab) else f"{tab.url} is not a web page.")
+
+    return Plan(Facts(summary="Switch to another tab", steps=[Step(verb="read", place=place_of(tab))]), run)
+
+
+@tool("read")
+async def read_tabs(context: Context, args: TabsArguments) -> Plan:
+    """Read other tabs as Markdown, without switching."""
+    browser = await context.workspace.browser()
+    tabs = pick_tabs(await browser.call(ListTabs()), args.tabs)
+
+    async def read(tab: Tab) -> str:
+        try:
+            return f"Tab {tab.id}: {await read_markdown(context, browser.page(tab.id))}"
+        except PieError as error:
+            return f"Tab {tab.id} could not be read: {error}"
+
+    async def run() -> Output:
+        documents = await asyncio.gather(*map(read, tabs))
+        return Output(share_out(documents, "Use activate_tab, then read_page."), data=documents)
+
+    steps = [Step(verb="read", place=place_of(tab)) for tab in tabs]
+    return Plan(Facts(summary=f"Read {count_tabs(len(tabs))}", steps=steps), run)
