@@ -2,69 +2,249 @@
 
 const MAX_CANDIDATES = 8;
 const NO_MATCH = 99;
+const UNLABELLED_TAGS = /^(script|style|head|noscript|template|option)$/;
 
-/** @param {string} text */
+/** Labels match whatever their case, spacing, quotes, or trailing colon or star. @param {string} text */
 function comparable(text) {
-  return squeeze(text)
-    .toLowerCase()
-    .replace(/[\s:：*]+$/, "");
+  const plain = squeeze(text.normalize("NFKC")).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  return plain.replace(/^\*\s*|[\s:*]+$/g, "") || plain;
 }
 
-/** @param {Element} element @param {Wire.FindElements["purpose"]} purpose */
-function suits(element, purpose) {
-  if (purpose === "click" || purpose === "any") return true;
-  return purpose === "type"
-    ? isField(element) && isChecked(element) === null
-    : isField(element) || isChecked(element) !== null;
+/** @param {Element} element */
+function isPressable(element) {
+  return !/^(|scrollable|draggable)$/.test(roleOf(element));
 }
 
-/** Lower is better: exact before partial, and controls before plain text. @param {Element} element @param {string} wanted @param {boolean} control */
-function rankOf(element, wanted, control) {
-  const names = [nameOf(element), element.getAttribute("placeholder") ?? ""].map(comparable);
-  if (names.includes(wanted)) return control ? 0 : 1;
-  return names.some((name) => name.includes(wanted)) ? (control ? 2 : 3) : NO_MATCH;
+/** @param {Element} element @param {string} type @returns {element is HTMLInputElement} */
+function isInputOf(element, type) {
+  return element instanceof HTMLInputElement && element.type === type;
 }
 
-/** @param {Wire.FindElements} request @param {Element[]} frames */
-function elementsLabelled({ target, purpose, near }, frames) {
-  const wanted = comparable(target);
-  const form = near && formOf(elementFor(near));
-  let best = NO_MATCH;
+/** Whether an editor draws its text on a canvas, and keeps this field out of sight to catch keys. @param {Element} field */
+function feedsCanvas(field) {
+  const { width, height, right, bottom } = field.getBoundingClientRect();
+  const unseen = width < 3 || height < 3 || right <= 0 || bottom <= 0 || getComputedStyle(field).opacity === "0";
+  const canvas = unseen && field.parentElement?.parentElement?.querySelector("canvas");
+  return !!canvas && canvas.clientWidth > 100 && !field.closest(".monaco-editor");
+}
+
+/** @param {Element} element @returns {Wire.Candidate["handling"]} */
+function handlingOf(element) {
+  if (element instanceof HTMLSelectElement) return "list";
+  if (element instanceof HTMLCanvasElement) return "canvas";
+  if (isInputOf(element, "file")) return "file";
+  if (isChecked(element) !== null) return "toggle";
+  const offers = element.matches("[role=combobox], [role=listbox], [aria-haspopup]:not([aria-haspopup=false])");
+  if (takesText(element)) {
+    if (feedsCanvas(element)) return "canvas";
+    if (offers && element.hasAttribute("readonly")) return "menu";
+    return element instanceof HTMLInputElement && (offers || element.matches("[aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *"))
+      ? "combo"
+      : "text";
+  }
+  if (element.matches("[role=slider], [role=spinbutton]")) return "slider";
+  return offers && !element.matches("button:not([role=combobox], [aria-haspopup=listbox]), a") ? "menu" : "press";
+}
+
+/** @type {Record<Wire.Locate["aim"], RegExp>} */
+const HANDLINGS_BY_AIM = {
+  click: /./,
+  scroll: /./,
+  upload: /file|press/,
+  type: /text|combo|slider|canvas/,
+  select: /list|menu|combo|text|press/,
+  fill: /list|menu|combo|text|slider|toggle|file/,
+};
+
+/** A box or file field is often hidden behind its styled label. @param {Element} element */
+function isWithinReach(element) {
+  const standsBehind = element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type);
+  return isRendered(element) || (standsBehind && [...(element.labels ?? [])].some(isRendered));
+}
+
+/** The elements at and under `root` that pass `test`, through shadow roots. @param {Element} root @param {(element: Element) => unknown} test */
+function elementsUnder(root, test) {
   /** @type {Element[]} */
-  let found = [];
+  const found = [];
   const visit = (/** @type {Node} */ node) => {
-    if (!(node instanceof Element) || /^(script|style|head)$/.test(node.localName)) return;
-    if (isFrame(node) && isRendered(node)) frames.push(node);
-    const control = roleOf(node) !== "";
-    const mentions = () =>
-      [...node.childNodes].some((child) => child instanceof Text && comparable(child.data).includes(wanted));
-    if ((control || mentions()) && suits(node, purpose) && isRendered(node)) {
-      const own = rankOf(node, wanted, control);
-      const rank = own === NO_MATCH ? own : own * 2 + (form && formOf(node) === form ? 0 : 1);
-      if (rank < best) [best, found] = [rank, []];
-      if (rank === best && rank !== NO_MATCH) found.push(node);
-    }
+    if (!(node instanceof Element) || UNLABELLED_TAGS.test(node.localName)) return;
+    if (test(node)) found.push(node);
     eachChild(node, visit);
   };
-  visit(document.querySelector(":modal") ?? document.documentElement);
-  return {
-    rank: best,
-    found: found.filter((outer) => !found.some((inner) => inner !== outer && outer.contains(inner))),
-  };
+  visit(root);
+  return found;
 }
 
-answer("FindElements", (request) => {
+/** @param {Element} outer @param {Element | null} inner */
+function encloses(outer, inner) {
+  return nearest(inner, (at) => at === outer) !== null;
+}
+
+/** @param {Element[]} elements */
+function innermostOf(elements) {
+  const outer = new Set(elements.flatMap((element) => [...lineage(parentOf(element))]));
+  return elements.filter((element) => !outer.has(element));
+}
+
+/** The field that a label, caption or wrapper stands for. @param {Element} element @param {Wire.Locate} request @returns {Element | null} */
+function fieldFor(element, { aim, choice }) {
+  const label = nearest(element, (at) => at instanceof HTMLLabelElement);
+  const control = /** @type {HTMLLabelElement | null} */ (label)?.control;
+  const suits = (/** @type {Element} */ at) => HANDLINGS_BY_AIM[aim].test(handlingOf(at)) && handlingOf(at) !== "press";
+  if (control && suits(control) && isWithinReach(control)) return control;
+  let around = /** @type {Element | null} */ (element);
+  for (let level = 0; around && around !== document.body && level < 3; level++, around = parentOf(around)) {
+    const fields = elementsUnder(around, (at) => (isField(at) || handlingOf(at) !== "press") && isWithinReach(at));
+    const radios = fields.filter((field) => roleOf(field) === "radio");
+    if (choice != null && radios.length && radios.length === fields.length) return radioNamed(radios, choice);
+    // Only a wrapper of the field, or words just before it, can stand for it.
+    const own = fields.length === 1 && (level === 0 || precedes(element, fields[0]));
+    if (fields.length) return own && suits(fields[0]) ? fields[0] : null;
+  }
+  return null;
+}
+
+/** @param {Element} first @param {Element} second */
+function precedes(first, second) {
+  return (first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
+/** @param {Element[]} radios @param {string} choice */
+function radioNamed(radios, choice) {
+  const namesOf = (/** @type {Element} */ radio) => [nameOf(radio), radio.getAttribute("value") ?? ""].map(comparable);
+  const named = radios.filter((radio) => namesOf(radio).includes(comparable(choice)));
+  if (named.length) return named[0];
+  throw new PageError(`There is no option "${choice}" in that group. Options: ${radios.map(nameOf).join(", ")}`);
+}
+
+/** What `element` is called, or nothing where a quick look shows that `word` is in none of its names. @param {Element} element @param {string} word */
+function namesWith(element, word) {
+  const mentions = (/** @type {string} */ text) => comparable(text).includes(word);
+  if (roleOf(element)) return labelsOf(element);
+  const stated = ["aria-label", "title", "alt"].flatMap((name) => element.getAttribute(name) ?? []);
+  if (element.hasAttribute("aria-labelledby")) stated.push(nameOf(element));
+  for (let child = element.firstChild; child; child = child.nextSibling) {
+    if (child instanceof Text && mentions(child.data)) return [...stated, wordsIn(element)];
+  }
+  return stated;
+}
+
+/**
+ * Lower is better: exact before partial, whole words before parts of words, and controls before plain text.
+ * @param {Element} element @param {string} wanted @param {Wire.Locate} request @returns {[number, Element] | null}
+ */
+function matchOf(element, wanted, request) {
+  const { aim, exact, role } = request;
+  const names = wanted ? namesWith(element, wanted.split(" ")[0]).map(comparable) : roleOf(element) ? [nameOf(element)] : [];
+  let closeness = 0;
+  if (!names.includes(wanted)) {
+    if (exact || !names.some((name) => name.includes(wanted))) return null;
+    closeness = names.some((name) => hasWords(name, wanted)) ? 1 : 2;
+  }
+  if (!isWithinReach(element) && !(aim === "upload" && isInputOf(element, "file"))) return null;
+  const handling = handlingOf(element);
+  /** @type {Element | null} */
+  let match = element;
+  let standing = isPressable(element) ? 0 : 2;
+  if (aim === "click") {
+    // Words inside a control stand for it, so that the guard hears of the control.
+    match = isPressable(element) ? element : (nearest(element, isPlainControl) ?? element);
+  } else if (aim !== "scroll" && (handling === "press" || !HANDLINGS_BY_AIM[aim].test(handling))) {
+    const field = isPressable(element) && handling !== "press" ? null : fieldFor(element, request);
+    match = field ?? (HANDLINGS_BY_AIM[aim].test(handling) ? element : null);
+    standing = field ? 1 : standing + 2;
+  }
+  if (!match || (role && (roleOf(match) || "text") !== role)) return null;
+  return [closeness * 5 + standing, match];
+}
+
+/** A control in its own right, as opposed to an area that listens. @param {Element} element */
+function isPlainControl(element) {
+  return isPressable(element) && roleOf(element) !== "clickable";
+}
+
+/** @param {Wire.Locate} request @param {Element[]} frames */
+function elementsLabelled(request, frames) {
+  const wanted = comparable(request.name ?? "");
+  /** @type {Map<Element, number>} */
+  const ranks = new Map();
+  /** @type {unknown} */
+  let refusal = null;
+  elementsUnder(document.querySelector(":modal") ?? document.documentElement, (element) => {
+    if (isFrame(element) && isRendered(element)) frames.push(element);
+    try {
+      const [rank, match] = matchOf(element, wanted, request) ?? [];
+      if (match && rank !== undefined) ranks.set(match, Math.min(rank, ranks.get(match) ?? NO_MATCH));
+    } catch (error) {
+      refusal ??= error;
+    }
+  });
+  if (refusal && !ranks.size) throw refusal;
+  let found = [...ranks.keys()].filter((element) => isShown(element));
+  if (request.within != null) found = narrowTo(found, request.within);
+  const form = request.near && formOfRef(request.near);
+  const rankOf = (/** @type {Element} */ element) =>
+    (ranks.get(element) ?? NO_MATCH) * 2 + (form && formOf(element) === form ? 0 : 1);
+  const rank = Math.min(...found.map(rankOf), NO_MATCH);
+  found = innermostOf(found.filter((element) => rankOf(element) === rank));
+  if (request.nth) return { rank, found: found.slice(request.nth - 1, request.nth) };
+  return { rank, found: found.length > 1 ? foremostOf(found) : found };
+}
+
+/** Text that a person cannot see is no target, and must not reach the model as a candidate. @param {Element} element */
+function isShown(element) {
+  return isNativeField(element) || isSeen(element);
+}
+
+/** @param {string} ref */
+function formOfRef(ref) {
+  try {
+    return formOf(elementFor(ref));
+  } catch {
+    return null;
+  }
+}
+
+/** Of equal matches, those in an open dialog come first, and links to one address are one target. @param {Element[]} found */
+function foremostOf(found) {
+  const [first] = found;
+  const sameLink = (/** @type {Element} */ at) =>
+    at instanceof HTMLAnchorElement && at.href === /** @type {HTMLAnchorElement} */ (first).href && /^https?:[^#]*$/.test(at.href);
+  if (found.every(sameLink) && found.every((link) => contextOf(link) === contextOf(first))) return [first];
+  const inDialog = found.filter((element) => nearest(element, (at) => at.matches("[aria-modal=true]")));
+  return inDialog.length ? inDialog : found;
+}
+
+/** @param {Wire.Locate} request @param {Element[]} frames */
+function elementsFor(request, frames) {
+  if (request.name != null) return elementsLabelled(request, frames);
+  const element = request.ref ? elementFor(request.ref) : (focusedElement() ?? document.documentElement);
+  if (!request.ref && isFrame(element)) frames.push(element);
+  const { aim } = request;
+  const handling = handlingOf(element);
+  if (!request.ref || aim === "click" || aim === "scroll") return { rank: 0, found: [element] };
+  if (handling !== "press" && HANDLINGS_BY_AIM[aim].test(handling)) return { rank: 0, found: [element] };
+  const inner = handling === "press" ? fieldFor(element, request) : null;
+  if (inner && (encloses(element, inner) || element.localName === "label")) return { rank: 0, found: [inner] };
+  if (HANDLINGS_BY_AIM[aim].test(handling)) return { rank: 0, found: [element] };
+  const advice = { list: "select", menu: "select", file: "upload" }[/** @type {string} */ (handling)] ?? "click";
+  throw new PageError(`${request.ref} is a ${roleOf(element) || "text"}, which takes no such value. Use ${advice}.`);
+}
+
+answer("Locate", (request) => {
   hearListeners(document);
   /** @type {Element[]} */
   const frames = [];
-  const direct = request.target ? /^(f\d+)?e\d+$/.test(request.target) && elementFor(request.target) : focusedElement();
-  const { rank, found } = direct ? { rank: 0, found: [direct] } : elementsLabelled(request, frames);
+  const { rank, found } = elementsFor(request, frames);
+  /** @type {unknown[] | undefined} */
+  const pending = askShim("pending");
   return {
     rank,
-    elements: found.slice(0, MAX_CANDIDATES).map(factsOf),
+    candidates: found.slice(0, MAX_CANDIDATES).map((at) => ({ element: factsOf(at), handling: handlingOf(at) })),
     total: found.length,
     title: document.title,
-    shimmed: askShim("pending") !== undefined,
+    shimmed: pending !== undefined,
+    loading: document.readyState !== "complete" || !!pending?.length,
     frames: frames.map(frameKey),
   };
 });

@@ -1,43 +1,236 @@
-// Carries out the host's moves, checking each target at the last moment.
+// Carries out the host's moves. Each target is checked at the last moment, and each result is read back.
 
-/** @param {Element} element @param {string} wanted */
-function chooseOption(element, wanted) {
-  if (!(element instanceof HTMLSelectElement))
-    throw new PageError(`"${nameOf(element)}" has no options. Click it instead.`);
-  const options = [...element.options];
-  const option = options.find(({ label, value }) => [label, value].map(comparable).includes(comparable(wanted)));
-  if (!option)
-    throw new PageError(`There is no option "${wanted}". Options: ${options.map(({ label }) => label).join(", ")}`);
-  option.selected = true;
-  for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true }));
+const noEffects = () => ({
+  /** @type {string[]} */
+  notes: [],
+  /** @type {Wire.Url | null} */
+  popup: null,
+  opens_tab: false,
+  downloads: false,
+  /** @type {Wire.Scrolled | null} */
+  scrolled: null,
+  /** The file field whose chooser the page tried to open. @type {HTMLInputElement | null} */
+  chooser: null,
+  /** The field for which the browser refused to submit a form. @type {HTMLInputElement | null} */
+  invalid: null,
+  submitted: false,
+});
+/** What the action in progress has set off. */
+let effects = noEffects();
+
+/** @param {string} address */
+function notePopup(address) {
+  const url = address ? describeUrl(address) : null;
+  if (url && /^https?$/.test(url.scheme)) effects.popup = url;
+  else effects.notes.push("The page tried to open a window of its own making, which takes a real click (cdp_click, or the user's).");
 }
 
-/** @type {Record<Wire.Move["kind"], (element: Element, text: string) => unknown>} */
-const MOVES = {
-  click: (element) => click(element),
-  type: (element, text) => typeInto(element, text),
-  select: chooseOption,
-  key: (element, key) => pressKey(element, key),
-  fill(element, text) {
-    if (element instanceof HTMLSelectElement) chooseOption(element, text);
-    else if (isChecked(element) === null) typeInto(element, text);
-    else if (isChecked(element) !== /^(true|yes|on|checked|1)$/i.test(text)) click(element);
-  },
-  scroll(_element, direction) {
-    scrollBy({ top: innerHeight * (direction === "up" ? -0.9 : 0.9), behavior: "instant" });
-    return nextFrame();
-  },
-};
+onShim("popup", notePopup);
+answer("TakeDialogs", () => askShim("loadDialogs") ?? []);
 
-answer("Perform", ({ moves, ...details }) =>
-  asAction(details, async () => {
-    /** @type {Element[]} */
-    const filled = [];
-    for (const { kind, target, text } of moves) {
-      const element = target ? elementFor(target.ref) : (focusedElement() ?? document.body);
-      await MOVES[kind](element, text);
-      if (kind !== "click" && isField(element) && isChecked(element) === null) filled.push(element);
+/** Notes what an action sets off, until `signal` aborts. @param {AbortSignal} signal */
+function watchEffects(signal) {
+  effects = noEffects();
+  /** @param {string} type @param {(target: any, event: any) => void} listener */
+  const on = (type, listener) => addEventListener(type, (event) => listener(event.composedPath()[0], event), { capture: true, signal });
+  on("pie:chooser", (field) => Object.assign(effects, { chooser: field }));
+  on("click", (field, event) => {
+    if (!isInputOf(field, "file") || event.isTrusted) return;
+    event.preventDefault();
+    effects.chooser = field;
+  });
+  on("invalid", (field) => Object.assign(effects, { invalid: effects.invalid ?? field }));
+  on("submit", () => Object.assign(effects, { submitted: true }));
+  addEventListener("submit", (event) => {
+    effects.opens_tab = !event.defaultPrevented && opensNewTab(/** @type {Element} */ (event.target));
+  }, { signal });
+  navigation.addEventListener("navigate", (event) => {
+    effects.downloads ||= event.downloadRequest !== null;
+  }, { signal });
+}
+
+/**
+ * The move's element, if it is still what the guard was told.
+ * @param {Wire.Move} move @param {Set<Element>} touched Fields that this call has set, which the card showed with their new values.
+ */
+function checkedTarget({ target, activates, kind }, touched) {
+  if (!target) return null;
+  const element = elementFor(target.ref);
+  const now = factsOf(element);
+  const ownRefs = new Set([...touched].map((field) => factsOf(field).ref));
+  const essence = (/** @type {Wire.ElementFacts} */ { sensitive, link, submits }) =>
+    JSON.stringify([
+      sensitive ?? null,
+      activates && (link?.href ?? null),
+      activates && submits && [submits.method, submits.action?.href],
+      activates && kind !== "check" && submits?.fields.filter(({ ref }) => !ownRefs.has(ref)).map(({ label, value }) => [label, value]),
+    ]);
+  // A list that recycles its rows keeps the element and changes what it stands for.
+  const recycled = !touched.size && activates && now.context.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "") !== target.context?.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "");
+  if (essence(now) === essence(target) && !recycled) return element;
+  throw new PageError(`${quoted(element)} or its form changed at the last moment, so it was left alone. Look again.`, "changed");
+}
+
+/** @param {Element} element @param {Wire.Move} move */
+async function sendTrusted(element, { kind, at }) {
+  const point = { x: 0, y: 0 };
+  if (kind === "type" || kind === "key") {
+    if (takesText(element)) moveFocus(element);
+    else if (element instanceof HTMLCanvasElement) {
+      const focused = focusedElement();
+      if (!focused || (handlingOf(focused) !== "canvas" && !isFrame(focused))) await click(element);
+      const caret = focusedElement();
+      if (caret && takesText(caret) && handlingOf(caret) !== "canvas") throw new PageError("The caret is in another field. Place it with cdp_click, then use cdp_type.");
+    } else if (focusedElement() !== element) throw new PageError("The focus moved, so nothing was sent. Look again.");
+  } else {
+    const spot = aimAt(element, at);
+    const landing = nearest(elementAt(spot.x, spot.y), isPlainControl);
+    if (landing && !encloses(landing, element) && landing !== spot.hit) {
+      throw new PageError(`A real click would land on something other than ${quoted(element)}. Use click.`);
     }
-    return () => filled.map((field) => `"${nameOf(field)}" now holds ${JSON.stringify(heldValue(field))}.`);
-  }),
-);
+    Object.assign(point, { x: spot.x, y: spot.y });
+    for (let view = /** @type {Window} */ (window); view !== top; view = view.parent) {
+      const holder = view.frameElement;
+      if (!holder) throw new PageError("cdp_click cannot aim inside another site's frame. Use click, then cdp_type.");
+      const { left, top } = holder.getBoundingClientRect();
+      point.x += left + holder.clientLeft;
+      point.y += top + holder.clientTop;
+    }
+  }
+  const problem = await report("trustedInput", point);
+  if (problem) throw new PageError(`The input was not sent. ${problem}`);
+  if (kind === "type") effects.notes.push("The text was sent. A canvas cannot be read back, so check it with a screenshot.");
+}
+
+/** Returns how to tell that a field kept what it was given. @param {Element} element @param {Wire.Move} move @param {Pause} pause @returns {Promise<Check | undefined>} */
+async function makeMove(element, move, pause) {
+  const { kind, text = "", key } = move;
+  if (move.trusted) await sendTrusted(element, move);
+  else if (kind === "select") return element instanceof HTMLSelectElement ? chooseInList(element, move) : chooseInMenu(element, move, pause);
+  else if (kind === "check") return setChecked(element, !!move.checked);
+  else if (kind === "fill" && text && handlingOf(element) === "combo") return chooseInMenu(element, move, pause);
+  else if (kind === "type" || kind === "fill") return { holds: await typeInto(element, text, move.append) };
+  else if (kind === "drag") await drag(element, move);
+  else if (kind === "upload") {
+    await giveFiles(element, move.files ?? [], pause);
+    effects.notes.push(`The page was given ${move.files?.map(({ name }) => name).join(", ")}.`);
+  } else if (key) {
+    if (element !== focusedElement()) aimAt(element);
+    moveFocus(element === document.body ? null : element);
+    for (let count = 0; count < (move.times ?? 1); count++) {
+      pressKey(key.key === "Tab" ? (focusedElement() ?? element) : element, key);
+      await nextTurn();
+    }
+    const focused = focusedElement();
+    if (focused && focused !== element && focused !== document.body) effects.notes.push(`The focus is on ${quoted(focused)}.`);
+  } else {
+    const was = kind === "click" ? isChecked(element) : null;
+    await click(element, move);
+    if (was !== null && element instanceof HTMLInputElement) {
+      return { holds: () => !element.isConnected || element.checked === (element.type === "radio" || !was), shown: () => (element.checked ? "checked" : "unchecked") };
+    }
+  }
+  return undefined;
+}
+
+/** @param {Element} field @param {Check} check */
+function readingOf(field, { shown }) {
+  return { label: nameOf(field) || roleOf(field), value: shown?.() ?? (field.closest(".monaco-editor") ? rawValue(field) : heldValue(field)) };
+}
+
+/** @param {Map<Element, Check>} checks */
+function assertKept(checks) {
+  for (const [field, check] of checks) {
+    if (check.holds()) continue;
+    const shown = /^(text|list|toggle|slider)$/.test(handlingOf(field)) ? "" : " Take a snapshot to see what it shows.";
+    checks.set(field, handlingOf(field) === "menu" ? { ...check, shown: () => heldValue(field) } : check);
+    throw new PageError(`${quoted(field)} did not keep what it was given, so Pie went no further.${shown}`, "not_kept");
+  }
+}
+
+/** @param {Wire.Move[]} moves @param {Pause} pause @param {{made: number, values: Wire.Reading[]}} progress */
+async function makeMoves(moves, pause, progress) {
+  /** @type {Map<Element, Check>} */
+  const checks = new Map();
+  /** @type {Set<Element>} */
+  const touched = new Set();
+  const interrupted = () => isLeaving() || waiting.dialogs.some(({ accepted }) => !accepted);
+  const readBack = () => {
+    progress.values = [...checks].map(([field, check]) => readingOf(field, check));
+  };
+  try {
+    for (const move of moves) {
+      if (move.kind === "scroll") {
+        await scrollArea(checkedTarget(move, touched), move.text ?? "", pause);
+        progress.made++;
+        continue;
+      }
+      const commits = move.activates && /^(click|key)$/.test(move.kind);
+      if (commits && checks.size) {
+        await pause();
+        if (interrupted()) return;
+        assertKept(checks);
+        // A form often clears itself once it is sent.
+        readBack();
+        checks.clear();
+      }
+      const attempt = async () => {
+        const element = checkedTarget(move, touched) ?? document.body;
+        effects.invalid = null;
+        return { element, check: await makeMove(element, move, pause) };
+      };
+      const { element, check } = await attempt().catch(async (error) => {
+        // A field may be waiting for what an earlier one has started.
+        const early = error.code === "disabled" || (error.code === "no_option" && move.target?.role === "select");
+        if (!progress.made || !early) throw error;
+        await pause();
+        return attempt();
+      });
+      progress.made++;
+      if (check) checks.set(element, check);
+      for (const field of kindredOf(element)) if (check || move.kind === "upload") touched.add(field);
+      if (commits && effects.invalid && !effects.submitted && move.target?.submits) {
+        throw new PageError(`The form was not sent. ${quoted(effects.invalid)}: ${effects.invalid.validationMessage}`, "invalid_form");
+      }
+      // Leaving a field is what makes most forms check and reformat it.
+      if (move.kind === "fill") moveFocus(null);
+      if (progress.made < moves.length) await (/^(select|check)$/.test(move.kind) ? pause() : nextTurn());
+      if (interrupted()) return;
+    }
+    if (checks.size) await pause();
+    if (!interrupted()) assertKept(checks);
+  } finally {
+    if (checks.size) readBack();
+  }
+}
+
+/** The fields that change with this one: the rest of a radio group, or what a custom dropdown fills in. @param {Element} element */
+function kindredOf(element) {
+  const form = formOf(element);
+  if (isInputOf(element, "radio") && form) return controlsOf(form).filter((at) => at.getAttribute("name") === element.name);
+  const wrapper = /menu|combo/.test(handlingOf(element)) && parentOf(element);
+  return wrapper && !wrapper.matches("form, body") ? [element, ...wrapper.querySelectorAll("input, select")] : [element];
+}
+
+answer("Perform", async ({ moves, ...details }) => {
+  const listening = new AbortController();
+  const progress = { made: 0, values: [] };
+  /** @type {Wire.Failure | null} */
+  let failure = null;
+  watchEffects(listening.signal);
+  const settled = await asAction(details, async (pause) => {
+    try {
+      await makeMoves(moves, pause, progress);
+    } catch (error) {
+      if (!(error instanceof PageError)) throw error;
+      failure = { message: error.message, code: error.code };
+    }
+    return () => [];
+  }).finally(() => listening.abort());
+  const { notes, popup, opens_tab, downloads, scrolled, chooser } = effects;
+  if (chooser) notes.push("That opens a file chooser, which Pie cannot work. Use upload(target, files) on it.");
+  if (moves[0].kind === "hover" && !moves[0].trusted && !waiting.changed.size) {
+    notes.push("No script reacted. What CSS alone shows on hover needs the real pointer: cdp_click with how=hover.");
+  }
+  return { ...settled, ...progress, failure, notes, popup, opens_tab, downloads, scrolled };
+});

@@ -1,41 +1,141 @@
-"""Acting in one frame, and what came of it."""
+"""Finding a target in one frame, acting on it, and what came of it."""
 
 from typing import Literal
 
-from pie_host.protocol.base import PageRequest, Wire
+from pie_host.protocol.base import BrowserRequest, PageRequest, Wire
+from pie_host.protocol.browser import Loaded, Url
 from pie_host.protocol.elements import ElementFacts
+from pie_host.protocol.tasks import Attachment
+
+Aim = Literal["click", "type", "select", "fill", "upload", "scroll"]
+# How an element is worked. "list" is a <select>, "menu" any other dropdown, and "combo" a text field with suggestions.
+Handling = Literal["press", "toggle", "text", "combo", "list", "menu", "slider", "file", "canvas"]
+
+
+class Candidate(Wire):
+    element: ElementFacts
+    handling: Handling
+
+
+class Located(Wire):
+    # 0 is an exact label. Higher is looser.
+    rank: int
+    candidates: list[Candidate]
+    total: int
+    title: str
+    shimmed: bool
+    loading: bool
+    # Keys of the frames inside this one that may hold the target.
+    frames: list[str]
+
+
+class Locate(PageRequest[Located]):
+    """With neither a ref nor a name, the focused element."""
+
+    aim: Aim
+    ref: str | None = None
+    name: str | None = None
+    exact: bool = False
+    role: str | None = None
+    # Words of its row or section.
+    within: str | None = None
+    # Which of several equal matches, from 1.
+    nth: int | None = None
+    # The radio button to take, where the name is a group's.
+    choice: str | None = None
+    # Look in this element's form first.
+    near: str | None = None
 
 
 class Dialog(Wire):
-    kind: Literal["alert", "confirm", "prompt"]
+    # "leave" is a page's objection to being left, and its text is the address that was not opened.
+    kind: Literal["alert", "confirm", "prompt", "leave"]
     text: str
     accepted: bool
+    # The action had already sent a write, so it cannot be repeated for another answer.
+    after_write: bool = False
+
+
+class Failure(Wire):
+    message: str
+    code: str
+
+
+class Reading(Wire):
+    label: str
+    value: str
+
+
+class Scrolled(Wire):
+    moved: bool
+    at_end: bool
 
 
 class Settled(Wire):
     """What came of an action by the time the work it started had finished."""
 
-    # Read back from the page, such as what a field holds now.
     notes: list[str] = []
+    # What the fields that it set hold now.
+    values: list[Reading] = []
     dialogs: list[Dialog] = []
+    failure: Failure | None = None
     leaving: bool = False
+    # How many moves were made. A dialog or a navigation ends the action early.
+    made: int | None = None
     # Work that was still going at the cap.
     pending: list[str] = []
+    # A page that it meant to open in a new tab, which is left to the host.
+    popup: Url | None = None
+    opens_tab: bool = False
+    downloads: bool = False
+    scrolled: Scrolled | None = None
+
+
+class Point(Wire):
+    x: float
+    y: float
+
+
+class Key(Wire):
+    """A key press, by the names in https://www.w3.org/TR/uievents-key/ and uievents-code."""
+
+    key: str
+    code: str
+    key_code: int
+    modifiers: list[Literal["Control", "Alt", "Shift", "Meta"]] = []
 
 
 class Move(Wire):
     """One thing done to one element."""
 
-    kind: Literal["click", "type", "select", "fill", "key", "scroll"]
-    # The focused element or the page, when None.
+    kind: Literal[
+        "click", "double", "right", "hover", "drag", "type", "fill", "select", "check", "key", "upload", "scroll"
+    ]
+    # As the guard saw it. The page, when None.
     target: ElementFacts | None = None
     text: str = ""
+    options: list[str] = []
+    exact: bool = False
+    append: bool = False
+    checked: bool = False
+    # Whether it may follow the target's link or submit its form.
+    activates: bool = False
+    # Sent through the debugger.
+    trusted: bool = False
+    key: Key | None = None
+    times: int = 1
+    # From the target's top left corner.
+    at: Point | None = None
+    # A drag ends on `to`, or where it began, moved by `by`.
+    to: ElementFacts | None = None
+    by: Point | None = None
+    files: list[Attachment] = []
 
 
 class Perform(PageRequest[Settled]):
     moves: list[Move]
-    # The text of the one confirm() to accept.
-    accept: str | None = None
+    # The texts of the confirm() calls to accept, each once.
+    accept: list[str] = []
     # What a prompt() gets. With None it is dismissed.
     reply: str | None = None
     # Origins to which this action's writes pass without being held, because a card covered them.
@@ -44,3 +144,54 @@ class Perform(PageRequest[Settled]):
 
 class SettleLoad(PageRequest[Settled]):
     pass
+
+
+class TakeDialogs(PageRequest[list[Dialog]]):
+    """The dialogs that the page showed while it loaded."""
+
+
+class AskToLeave(BrowserRequest[bool]):
+    """False if a frame says that it has unsaved changes. Otherwise Chrome will not ask when the tab is left."""
+
+    tab: int
+    force: bool
+
+
+class GoThroughHistory(BrowserRequest[Loaded | None]):
+    """None if there is no such entry."""
+
+    tab: int
+    delta: int
+
+
+class Download(Wire):
+    path: str
+    size: int
+    state: Literal["in_progress", "interrupted", "complete"]
+    error: str | None = None
+
+
+class AwaitDownloads(BrowserRequest[list[Download]]):
+    """The downloads that a site has started since a Unix time, once they have ended."""
+
+    since: float
+    origins: list[str]
+
+
+class KeepInBackground(BrowserRequest[int | None]):
+    """The tab that `opener` has opened since a Unix time. The focus that it took is given back."""
+
+    opener: int
+    since: float
+
+
+class ArmInput(BrowserRequest[None]):
+    """Attaches the debugger. Each move is sent once, when the frame reports that its target has passed the checks."""
+
+    tab: int
+    frame: int
+    moves: list[Move]
+
+
+class DetachDebugger(BrowserRequest[None]):
+    tab: int

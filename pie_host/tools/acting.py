@@ -1,76 +1,123 @@
 """The plan shared by every tool that acts on elements."""
 
-from dataclasses import dataclass
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import Any
 
 from pie_host.protocol.acting import Move, Perform, Settled
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.tools.context import Context
-from pie_host.tools.observing import changes
+from pie_host.tools.navigation import follow_departure
+from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.registry import Output, Plan
 from pie_host.tools.targets import Target
 from pie_host.tools.waiting import perform
+
+MOST_CONFIRMS = 3
+# These promise that the move was not made, and that looking again may find its target.
+RETRY_CODES = ("stale", "changed")
 
 
 @dataclass(frozen=True)
 class Act:
     target: Target
     move: Move
-    step: Step
+    # What the guard is told.
+    steps: list[Step]
 
 
-def act_on(target: Target, kind: str, verb: str, text: str = "") -> Act:
-    """`kind` is what the content script does, and `verb` is what the guard is told."""
-    move = Move.model_validate({"kind": kind, "target": target.element, "text": text})
+def step_on(target: Target, verb: str, text: str = "") -> Step:
     link = target.element.link if verb == "click" else None
-    url = link if link and link.scheme != "javascript" else None
-    step = {"verb": verb, "place": target.place, "element": target.element, "text": text, "url": url}
-    return Act(target, move, Step.model_validate(step))
+    # Other kinds of link run a script, save a file or start another program, and leave the tab where it is.
+    url = link if link and link.scheme not in ("javascript", "blob", "data") else None
+    return Step.model_validate({"verb": verb, "place": target.place, "element": target.element, "text": text, "url": url})
 
 
-def plan_acts(context: Context, summary: str, acts: list[Act], accept: str | None = None) -> Plan:
-    """With `accept`, the plan is to do the last act again and say yes to that confirm()."""
-
-    async def run() -> Output:
-        browser, page = await context.workspace.browser(), await context.workspace.page()
-        outcomes = [
-            await perform(
-                browser,
-                page,
-                frame,
-                document,
-                Perform(moves=[act.move for act in group], accept=accept, covers=context.guard.covered),
-            )
-            for (frame, document), group in groupby(acts, lambda act: (act.target.frame, act.target.place.document))
-        ]
-        refused = [dialog for dialog in outcomes[-1].dialogs if dialog.kind == "confirm" and not dialog.accepted]
-        if refused and accept is None:
-
-            async def confirm() -> Plan:
-                return plan_acts(context, summary, acts[-1:], refused[0].text)
-
-            return Output("", follow_up=confirm)
-        return await tell_outcome(context, outcomes)
-
-    if accept is None:
-        return Plan(Facts(summary=summary, steps=[act.step for act in acts]), run)
-    step = Step(verb="confirm", place=acts[-1].target.place, text=accept)
-    return Plan(Facts(summary=f'Answer OK to "{accept}"', steps=[step]), run)
+def act_on(target: Target, kind: str, steps: list[Step], **details: Any) -> Act:
+    return Act(target, Move.model_validate({"kind": kind, "target": target.element, **details}), steps)
 
 
-async def tell_outcome(context: Context, outcomes: list[Settled]) -> Output:
-    lines = []
-    for settled in outcomes:
-        lines += settled.notes
-        lines += [
-            f'The page showed {dialog.kind} "{dialog.text}" ({"accepted" if dialog.accepted else "dismissed"}).'
-            for dialog in settled.dialogs
-        ]
-        if settled.pending:
-            lines.append(f"Still pending: {', '.join(settled.pending)}.")
-    try:
-        lines.append(await changes(context))
-    except PieError as error:
-        lines.append(f"Done, but the page cannot be read: {error}")
-    return Output("\n".join(lines))
+@dataclass(frozen=True)
+class Job:
+    """What one stage of a call does."""
+
+    context: Context
+    summary: str
+    acts: list[Act]
+    reply: str | None = None
+    progress: Progress = field(default_factory=Progress)
+    # Plans the call afresh from the act with this index, where the acts before it changed the page.
+    resume: Callable[[int, Progress], Awaitable[Plan]] | None = None
+    # The call goes on after these acts, with targets that were not on the page yet.
+    unfinished: bool = False
+    # Runs after approval and before the first move.
+    prepare: Callable[[list[Move]], Awaitable[None]] | None = None
+    # The confirm() texts that the user approved, and the act that raises them.
+    accept: tuple[str, ...] = ()
+    start: int = 0
+
+    def plan(self) -> Plan:
+        acts = self.acts[self.start :]
+        steps = [step for act in acts for step in act.steps]
+        if self.reply is not None:
+            steps.append(Step(verb="type", place=acts[0].target.place, text=self.reply))
+        if self.accept:
+            confirm = Step(verb="confirm", place=acts[0].target.place, text=self.accept[-1])
+            return Plan(Facts(summary=f'Answer OK to "{self.accept[-1]}"', steps=[confirm]), self._run)
+        return Plan(Facts(summary=self.summary, steps=steps), self._run)
+
+    async def _run(self) -> Output:
+        began = time.time()
+        made, settled = await self._perform()
+        last = self.acts[max(made - 1, self.start)].target
+        if asked := next((d for d in settled.dialogs if d.kind == "confirm" and not d.accepted), None):
+            if not (asked.after_write or settled.leaving or len(self.accept) >= MOST_CONFIRMS):
+                # The page cannot be kept waiting for a card, so it was told no. On approval the act is made again.
+                return _then(replace(self, accept=(*self.accept, asked.text), start=max(made - 1, self.start))._again)
+            self.progress.fault = "Pie answered Cancel, as answering OK would repeat what the page has already done. Ask the user to do this step."
+        self.progress.add(settled)
+        failure, resume = settled.failure, self.resume
+        if self.progress.fault:
+            pass
+        elif resume and made and (failure.code in RETRY_CODES if failure else self.unfinished or made < len(self.acts)):
+            return _then(lambda: resume(made, self.progress))
+        elif failure and not (made or self.progress.lines):
+            raise PieError(failure.message, failure.code)
+        elif failure or made < len(self.acts):
+            self.progress.fault = failure.message if failure else "The page moved on before the rest was done."
+        return await follow_departure(self.context, self.progress, settled, last, began) or await tell_outcome(
+            self.context, self.progress
+        )
+
+    async def _again(self) -> Plan:
+        return self.plan()
+
+    async def _perform(self) -> tuple[int, Settled]:
+        """Returns how many acts have been made, and what came of the last frame's."""
+        browser, page = await self.context.workspace.browser(), await self.context.workspace.page()
+        made, settled = self.start, None
+        for (frame, document), group in groupby(self.acts[made:], lambda act: (act.target.frame, act.target.place.document)):
+            if settled:
+                self.progress.add(settled)
+            moves = [self._revealed(act) for act in group]
+            if self.prepare:
+                await self.prepare(moves)
+            request = Perform(moves=moves, accept=list(self.accept), reply=self.reply, covers=self.context.guard.covered)
+            settled = await perform(browser, page, frame, document, request)
+            count = len(moves) if settled.made is None else settled.made
+            made += count
+            if count < len(moves) or settled.failure or any(not dialog.accepted for dialog in settled.dialogs):
+                break
+        return made, settled or Settled()
+
+    def _revealed(self, act: Act) -> Move:
+        """Secrets take their placeholders' places only now, after approval."""
+        typed = next((step for step in act.steps if step.verb == "type"), None)
+        return act.move.model_copy(update={"text": self.context.guard.reveal(typed)}) if typed else act.move
+
+
+def _then(planner: Callable[[], Awaitable[Plan]]) -> Output:
+    return Output("", follow_up=planner)

@@ -1,94 +1,162 @@
-"""Tools that act on a page."""
+"""Tools that act on one element of a page."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pie_host.protocol.acting import Move, Perform
+from pydantic import Field, WithJsonSchema
+
+from pie_host.protocol.acting import Key, Move, Perform, Point
+from pie_host.protocol.cards import CardDetail
+from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
-from pie_host.tools.acting import act_on, plan_acts, tell_outcome
+from pie_host.tools.acting import Act, Job, act_on, step_on
 from pie_host.tools.context import Context
+from pie_host.tools.keys import parse_key, spell_key
 from pie_host.tools.observing import current_place
+from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.registry import Arguments, Output, Plan, tool
-from pie_host.tools.targets import find
+from pie_host.tools.targets import Target, find
+
+MOST_KEY_PRESSES = 500
+MOST_CHARACTERS = 1_000_000
+# In base64, within what Chrome passes to a page in one message.
+MOST_UPLOAD_BYTES = 40 * 2**20
+Pair = Annotated[
+    list[Annotated[float, Field(allow_inf_nan=False)]],
+    Field(min_length=2, max_length=2),
+    WithJsonSchema({"type": "array", "items": {"type": "number"}}),
+]
+Text = Annotated[str, Field(max_length=MOST_CHARACTERS), WithJsonSchema({"type": "string"})]
+How = Literal["double", "right", "hover"]
+POINTER_SUMMARIES = {None: "Click", "double": "Double-click", "right": "Right-click", "hover": "Hover over"}
+
+
+def point(pair: list[float] | None) -> Point | None:
+    return Point(x=pair[0], y=pair[1]) if pair else None
+
+
+def pointer_act(target: Target, how: How | None = None, at: list[float] | None = None) -> Act:
+    step = step_on(target, "read" if how == "hover" else "click")
+    return act_on(target, how or "click", [step], at=point(at), activates=how != "hover")
+
+
+def key_act(target: Target, key: Key, times: int = 1) -> Act:
+    """Enter and Space press whatever is not a field, so the guard is told of a click."""
+    presses = key.key in ("Enter", " ") and target.handling in ("press", "toggle", "file")
+    if times > 1 and (key.key == "Enter" or presses):
+        raise PieError(f"{spell_key(key)} can submit or activate something, so press it once at a time.", "invalid")
+    steps = [step_on(target, "key", spell_key(key))]
+    if presses:
+        steps.append(step_on(target, "click"))
+    return act_on(target, "key", steps, key=key, times=times, activates=key.key == "Enter" or presses)
 
 
 class ClickArguments(Arguments):
     target: str
+    how: How | None = None
+    at: Pair | None = None
+    reply: str | None = None
 
 
 @tool("act")
 async def click(context: Context, args: ClickArguments) -> Plan:
-    """Click an element."""
+    """A target is a ref, a label, or "label" in "words of its row". at: [x,y] px from its top left.
+    reply: answers a prompt()."""
     target = await find(context, args.target, "click")
-    return plan_acts(context, f'Click "{target.element.name}"', [act_on(target, "click", "click")])
-
-
-class TypeArguments(Arguments):
-    target: str
-    text: str
-
-
-@tool("act")
-async def type_text(context: Context, args: TypeArguments) -> Plan:
-    """Replace a field's text."""
-    target = await find(context, args.target, "type")
-    return plan_acts(context, f'Type into "{target.element.name}"', [act_on(target, "type", "type", args.text)])
-
-
-class SelectArguments(Arguments):
-    target: str
-    option: str
-
-
-@tool("act")
-async def select(context: Context, args: SelectArguments) -> Plan:
-    """Choose an option in a dropdown."""
-    target = await find(context, args.target, "select")
-    summary = f'Choose "{args.option}" in "{target.element.name}"'
-    return plan_acts(context, summary, [act_on(target, "select", "select", args.option)])
+    if target.handling == "file" and args.how is None:
+        raise PieError("That opens a file chooser, which Pie cannot work. Use upload(target, files) instead.")
+    summary = f'{POINTER_SUMMARIES[args.how]} "{target.label}"'
+    return Job(context, summary, [pointer_act(target, args.how, args.at)], reply=args.reply).plan()
 
 
 class KeyArguments(Arguments):
     key: str
+    target: str | None = None
+    times: Annotated[int, Field(ge=1, le=MOST_KEY_PRESSES), WithJsonSchema({"type": "integer"})] = 1
 
 
 @tool("act")
 async def press_key(context: Context, args: KeyArguments) -> Plan:
-    """Press a key, such as Enter."""
-    target = await find(context, "", "any")
-    return plan_acts(context, f"Press {args.key}", [act_on(target, "key", "key", args.key)])
-
-
-class FormArguments(Arguments):
-    fields: dict[str, str | bool]
-    submit: str | None = None
-
-
-@tool("act")
-async def fill_form(context: Context, args: FormArguments) -> Plan:
-    """Set fields ({target: value}), then click submit if given."""
-    acts = [
-        act_on(await find(context, label, "fill"), "fill", "type", str(value)) for label, value in args.fields.items()
-    ]
-    summary = f"Fill in {len(acts)} field{'s' * (len(acts) != 1)}"
-    if args.submit:
-        button = await find(context, args.submit, "click", near=acts[-1].target if acts else None)
-        acts.append(act_on(button, "click", "click"))
-        summary += f' and click "{button.element.name}"'
-    return plan_acts(context, summary, acts)
+    """Press a key (Escape, Control+a) on target or the focused element."""
+    key = parse_key(args.key)
+    target = await find(context, args.target or None, "click")
+    return Job(context, f"Press {spell_key(key)}", [key_act(target, key, args.times)]).plan()
 
 
 class ScrollArguments(Arguments):
-    direction: Literal["down", "up"] = "down"
+    direction: Literal["down", "up", "left", "right", "top", "bottom"] | None = None
+    target: str | None = None
 
 
 @tool("read")
 async def scroll(context: Context, args: ScrollArguments) -> Plan:
-    """Scroll by one screen."""
-    page = await context.workspace.page()
+    """Scroll the page, or the area that holds target. With only a target, bring it into view."""
+    if args.target:
+        target = await find(context, args.target, "scroll")
+        summary = f"Scroll {args.direction}" if args.direction else f'Scroll to "{target.label}"'
+        act = act_on(target, "scroll", [step_on(target, "read")], text=args.direction or "")
+        return Job(context, summary, [act]).plan()
+    page, direction = await context.workspace.page(), args.direction or "down"
 
     async def run() -> Output:
-        settled = await page.top.call(Perform(moves=[Move(kind="scroll", text=args.direction)]))
-        return await tell_outcome(context, [settled])
+        progress = Progress()
+        progress.add(await page.top.call(Perform(moves=[Move(kind="scroll", text=direction)])))
+        return await tell_outcome(context, progress)
 
     step = Step(verb="read", place=await current_place(context))
-    return Plan(Facts(summary=f"Scroll {args.direction}", steps=[step]), run)
+    return Plan(Facts(summary=f"Scroll {direction}", steps=[step]), run)
+
+
+class DragArguments(Arguments):
+    target: str
+    to: str | None = None
+    at: Pair | None = None
+    by: Pair | None = None
+
+
+@tool("act", group="actions")
+async def drag(context: Context, args: DragArguments) -> Plan:
+    """Drag target onto the middle of `to`. at: where to grab it, [x,y] px from its top left. by: [x,y] px
+    further on from `to`, or from where it was grabbed."""
+    if not (args.to or args.by):
+        raise PieError("Say where to drag it: give to, by or both.", "invalid")
+    source = await find(context, args.target, "click")
+    end = await find(context, args.to, "click") if args.to else None
+    if end and end.frame is not source.frame:
+        raise PieError("Pie cannot drag from one frame into another. Ask the user to do this step.")
+    # A drop can commit as a click can, as on "Delete". It follows no link.
+    steps = [step_on(target, "click").model_copy(update={"url": None}) for target in (source, end) if target]
+    act = act_on(source, "drag", steps, at=point(args.at), to=end and end.element, by=point(args.by))
+    return Job(context, f'Drag "{source.label}" to "{end.label}"' if end else f'Drag "{source.label}"', [act]).plan()
+
+
+def upload_act(context: Context, target: Target, names: list[str]) -> Act:
+    attached = {file.name: file for file in context.attachments}
+    if not attached:
+        raise PieError("Only files that the user attached can be uploaded, and there are none. Ask for one.", "invalid")
+    if unknown := [name for name in names if name not in attached]:
+        raise PieError(f"{unknown[0]!r} is not attached, so it cannot be uploaded. Attached: {', '.join(attached)}.", "invalid")
+    if not names and len(attached) > 1:
+        raise PieError(f"Say which files to upload. Attached: {', '.join(attached)}.", "invalid")
+    files = [attached[name] for name in names or attached]
+    sizes = [len(file.base64.rstrip("=")) * 3 // 4 for file in files]
+    if sum(sizes) > MOST_UPLOAD_BYTES:
+        raise PieError(f"Pie uploads at most {MOST_UPLOAD_BYTES >> 20} MB at a time. Ask the user to do this step.", "invalid")
+    step = step_on(target, "upload", ", ".join(file.name for file in files))
+    step.details = [CardDetail(label="File", value=f"{file.name} ({size:,} bytes)") for file, size in zip(files, sizes, strict=True)]
+    return act_on(target, "upload", [step], files=files)
+
+
+class UploadArguments(Arguments):
+    target: str
+    files: list[str] | str = []
+
+
+@tool("act", group="actions")
+async def upload(context: Context, args: UploadArguments) -> Plan:
+    """Give files that the user attached, by name, to a file field, its button or a drop area."""
+    target = await find(context, args.target, "upload")
+    act = upload_act(context, target, [args.files] if isinstance(args.files, str) else args.files)
+    # Where the target is not the field, it is clicked to find out which field it opens.
+    if target.handling != "file":
+        act.steps.append(step_on(target, "click"))
+    return Job(context, f"Upload {act.steps[0].text}", [act]).plan()

@@ -1,9 +1,33 @@
-from pie_host.protocol.browser import GetTab
+"""Going to another page: by address, through history, or where an action leads."""
+
+import asyncio
+import re
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from pie_host.protocol.acting import (
+    AskToLeave,
+    AwaitDownloads,
+    GoThroughHistory,
+    KeepInBackground,
+    Settled,
+    TakeDialogs,
+)
+from pie_host.protocol.browser import CloseTabs, CreateTab, GetTab, Loaded, Url
+from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
-from pie_host.tools.acting import tell_outcome
 from pie_host.tools.context import Context
+from pie_host.tools.observing import current_place
+from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.registry import Arguments, Output, Plan, tool
-from pie_host.tools.waiting import load_url
+from pie_host.tools.targets import Target
+from pie_host.tools.waiting import finish_loading, load_url
+
+HISTORY = {"back": -1, "forward": 1}
+# An address with no scheme, such as example.com/a or localhost:8000.
+BARE_ADDRESS = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#].*)?")
+LEAVE_QUESTION = "Leave this page? Changes you made may not be saved."
 
 
 class NavigateArguments(Arguments):
@@ -12,14 +36,121 @@ class NavigateArguments(Arguments):
 
 @tool("read")
 async def navigate(context: Context, args: NavigateArguments) -> Plan:
-    """Go to a URL in this tab."""
-    browser = await context.workspace.browser()
+    """Go to a URL, "back" or "forward" in this tab."""
+    browser, text = await context.workspace.browser(), args.url.strip()
+    if text.lower() in HISTORY:
+        return _plan_history(context, text.lower())
     base = None
-    if context.workspace.tab is not None and args.url.startswith(("/", "?", "#", ".")):
+    if bare := BARE_ADDRESS.fullmatch(text):
+        text = f"{'http' if bare[3] or bare[1] == 'localhost' else 'https'}://{text}"
+    elif context.workspace.tab is not None and text.startswith(("/", "?", "#", ".")):
         base = (await browser.call(GetTab(tab=context.workspace.tab))).url
-    url = await browser.parse_url(args.url, base)
+    url = await browser.parse_url(text, base)
+    progress = Progress()
+    return Plan(
+        Facts(summary=f"Go to {url.host or url.href}", steps=[Step(verb="navigate", url=url)]),
+        lambda: _leave(context, progress, lambda: _load(context, progress, url)),
+    )
+
+
+async def follow_departure(
+    context: Context, progress: Progress, settled: Settled, target: Target, began: float
+) -> Output | None:
+    """Deals with the page, tab or download that an action led to. Returns the call's next stage, if it has one."""
+    browser = await context.workspace.browser()
+    if refused := next((dialog for dialog in settled.dialogs if dialog.kind == "leave"), None):
+        url = await browser.parse_url(refused.text)
+        return _ask_to_leave(context, progress, lambda: _load(context, progress, url), [Step(verb="navigate", url=url)])
+    if popup := settled.popup:
+
+        async def plan_popup() -> Plan:
+            facts = Facts(summary=f"Open {popup.host} in a new tab", steps=[Step(verb="navigate", url=popup)])
+            return Plan(facts, lambda: _open_in_background(context, progress, popup))
+
+        return Output("", follow_up=plan_popup)
+    if settled.opens_tab and (tab := await browser.call(KeepInBackground(opener=target.place.tab, since=began))):
+        await _move_to(context, progress, tab)
+    stayed = settled.leaving and target.frame.document == target.place.document
+    if settled.downloads or stayed:
+        link = target.element.link
+        await _add_downloads(context, progress, began, [target.place.origin, *([link.origin] if link else [])])
+    elif settled.leaving:
+        await _add_load_dialogs(context, progress)
+    return None
+
+
+def _plan_history(context: Context, way: str) -> Plan:
+    progress = Progress()
+
+    async def go() -> None:
+        browser, page = await context.workspace.browser(), await context.workspace.page()
+        loaded = await browser.call(GoThroughHistory(tab=page.tab, delta=HISTORY[way]))
+        if loaded is None:
+            raise PieError(f"This tab has no page to go {way} to.")
+        progress.add(Settled(pending=await finish_loading(browser, page, page.top, loaded)))
+
+    # Where it leads is not known. Reading a page outside the task still asks.
+    return Plan(Facts(summary=f"Go {way}"), lambda: _leave(context, progress, go))
+
+
+async def _leave(context: Context, progress: Progress, go: Callable[[], Awaitable[None]], force: bool = False) -> Output:
+    browser, page = await context.workspace.browser(), await context.workspace.page()
+    if not await browser.call(AskToLeave(tab=page.tab, force=force)):
+        return _ask_to_leave(context, progress, go, [])
+    await go()
+    return await tell_outcome(context, progress)
+
+
+def _ask_to_leave(context: Context, progress: Progress, go: Callable[[], Awaitable[None]], steps: list[Step]) -> Output:
+    async def plan() -> Plan:
+        confirm = Step(verb="confirm", place=await current_place(context), text=LEAVE_QUESTION)
+        return Plan(Facts(summary="Leave a page with unsaved changes", steps=[confirm, *steps]), run)
 
     async def run() -> Output:
-        return await tell_outcome(context, [await load_url(browser, await context.workspace.page(), url.href)])
+        progress.lines.append(f'The page asked "{LEAVE_QUESTION}" and was left.')
+        return await _leave(context, progress, go, force=True)
 
-    return Plan(Facts(summary=f"Go to {url.host or url.href}", steps=[Step(verb="navigate", url=url)]), run)
+    return Output("", follow_up=plan)
+
+
+async def _load(context: Context, progress: Progress, url: Url) -> None:
+    browser, page, began = await context.workspace.browser(), await context.workspace.page(), time.time()
+    before = await browser.call(GetTab(tab=page.tab))
+    progress.add(await load_url(browser, page, url.href))
+    after, _ = await asyncio.gather(browser.call(GetTab(tab=page.tab)), _add_load_dialogs(context, progress))
+    if after.url == before.url != url.href:
+        await _add_downloads(context, progress, began, [url.origin])
+
+
+async def _open_in_background(context: Context, progress: Progress, url: Url) -> Output:
+    browser, opener = await context.workspace.browser(), context.workspace.tab
+    tab = context.workspace.tab = (await browser.call(CreateTab(active=False))).id
+    try:
+        await _load(context, progress, url)
+    finally:
+        context.workspace.tab = opener
+    if (await browser.call(GetTab(tab=tab))).url == "about:blank":  # It was a download.
+        await browser.call(CloseTabs(tabs=[tab]))
+    else:
+        await _move_to(context, progress, tab)
+    return await tell_outcome(context, progress)
+
+
+async def _move_to(context: Context, progress: Progress, tab: int) -> None:
+    progress.lines.append(f"It opened tab {tab}, where the task is now. It was in tab {context.workspace.tab}.")
+    context.workspace.tab = tab
+    browser, page = await context.workspace.browser(), await context.workspace.page()
+    await finish_loading(browser, page, page.top, Loaded())
+
+
+async def _add_downloads(context: Context, progress: Progress, since: float, origins: list[str]) -> None:
+    for download in await (await context.workspace.browser()).call(AwaitDownloads(since=since, origins=origins)):
+        progress.add_download(download)
+
+
+async def _add_load_dialogs(context: Context, progress: Progress) -> None:
+    page = await context.workspace.page()
+    with suppress(PieError):  # A page that Pie cannot enter has none to tell.
+        dialogs = await page.top.call(TakeDialogs())
+        if page.top.origin in context.guard.granted:
+            progress.add(Settled(dialogs=dialogs))

@@ -1,16 +1,26 @@
 """From what the model wrote to one element, in whichever frame it is."""
 
 import asyncio
+import json
 import re
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pie_host.browser.page import Frame, Page
-from pie_host.protocol.elements import ElementFacts, FindElements, Matches, Purpose
+from pie_host.protocol.acting import Aim, Handling, Locate, Located
+from pie_host.protocol.elements import ElementFacts
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Place
 from pie_host.tools.context import Context
 
-REF = re.compile(r"\[?((f\d+)?e\d+)\]?")
+# A ref, alone or with the rest of its snapshot entry.
+REF = re.compile(r"""\[((f\d+)?e\d+)\b.*|((f\d+)?e\d+)(?: [a-z]+ ".*)?""", re.DOTALL)
+QUOTED = r'"(?:[^"\\]|\\.)*"'
+NARROWED = re.compile(rf"(?:([a-z-]+) )?({QUOTED})(?: in ({QUOTED}))?(?: #([1-9]\d*))?")
+LOADING_PATIENCE_SECONDS = 5
+RETRY_SECONDS = 0.05
+SOUGHT = {"type": "text field", "select": "dropdown", "fill": "field", "upload": "file field"}
 
 
 @dataclass(frozen=True)
@@ -18,45 +28,98 @@ class Target:
     frame: Frame
     place: Place
     element: ElementFacts
+    handling: Handling
+
+    @property
+    def label(self) -> str:
+        return self.element.name[:80] or self.element.role
 
 
-async def find(context: Context, target: str, purpose: Purpose, near: Target | None = None) -> Target:
-    """An empty `target` is the focused element."""
+def spell(name: str, role: str = "", context: str = "") -> str:
+    """A target that matches exactly, such as `button "Edit" in "Ada"`."""
+    quoted_name, quoted_context = (json.dumps(text, ensure_ascii=False) for text in (name, context))
+    return f"{role} {quoted_name}".lstrip() + (f" in {quoted_context}" if context else "")
+
+
+async def find(
+    context: Context, target: str | None, aim: Aim, *, near: Target | None = None, choice: str | None = None
+) -> Target:
+    """With no `target`, the focused element."""
     page = await context.workspace.page()
-    if ref := REF.fullmatch(target.strip()):
-        frame = page.frame_labelled(ref[2] or "")
-        found = [(frame, await frame.call(FindElements(target=ref[1], purpose=purpose)))]
+    request = Locate(aim=aim, choice=choice, exact=context.strict)
+    if target is None:
+        found = (await _search(page, page.top, request, None))[-1:]
+    elif not (target := target.strip()):
+        raise PieError("The target is empty. Give a ref or a label.", "invalid")
+    elif ref := REF.fullmatch(target):
+        frame = page.frame_labelled(ref[2] or ref[4] or "")
+        found = [(frame, await frame.call(request.model_copy(update={"ref": ref[1] or ref[3]})))]
     else:
-        found = await _search(page, page.top, FindElements(target=target, purpose=purpose), near)
-    found = [(frame, matches) for frame, matches in found if matches.total]
-    if not found:
-        raise PieError(f'Nothing on the page matches "{target}". Take a snapshot to see what is there.', "no_match")
-    granted = context.guard.granted
-    best = min((matches.rank, frame.origin not in granted) for frame, matches in found)
-    found = [(frame, matches) for frame, matches in found if (matches.rank, frame.origin not in granted) == best]
-    if (total := sum(matches.total for _, matches in found)) > 1:
-        # Listing the candidates would read a frame that was never granted.
-        candidates = [
-            f'[{element.ref} {element.role} "{element.name}"] {element.context}'
-            if frame.origin in granted
-            else f"[{element.ref}] in {frame.origin}"
-            for frame, matches in found
-            for element in matches.elements
-        ]
-        context.guard.seen |= {frame.origin for frame, _ in found} & granted
-        raise PieError("\n".join([f'"{target}" matches {total} elements. Use a ref:', *candidates]), "ambiguous")
-    [(frame, matches)] = found
+        found = await _search_label(page, request, target, near)
+    frame, located = _only_match(context, target or "", aim, found)
     place = Place(
-        tab=page.tab, title=matches.title, origin=frame.origin, document=frame.document, shimmed=matches.shimmed
+        tab=page.tab, title=located.title, origin=frame.origin, document=frame.document, shimmed=located.shimmed
     )
-    return Target(frame, place, matches.elements[0])
+    return Target(frame, place, located.candidates[0].element, located.candidates[0].handling)
 
 
-async def _search(page: Page, frame: Frame, request: FindElements, near: Target | None) -> list[tuple[Frame, Matches]]:
+def _readings(request: Locate, target: str) -> list[Locate]:
+    """A label may itself look like the narrowed form, as in `Delete "Q3"`, so both are tried."""
+    literal = request.model_copy(update={"name": target})
+    if parts := NARROWED.fullmatch(target):
+        with suppress(ValueError):
+            name, within = (json.loads(part or "null", strict=False) for part in (parts[2], parts[3]))
+            narrowed = {"role": parts[1], "name": name, "within": within, "nth": int(parts[4]) if parts[4] else None}
+            return [reading.model_copy(update={"exact": True}) for reading in (request.model_copy(update=narrowed), literal)]
+    return [literal]
+
+
+async def _search_label(page: Page, request: Locate, target: str, near: Target | None) -> list[tuple[Frame, Located]]:
+    deadline = time.monotonic() + LOADING_PATIENCE_SECONDS
+    while True:
+        found: list[tuple[Frame, Located]] = []
+        try:
+            for reading in _readings(request, target):
+                found = await _search(page, page.top, reading, near)
+                if any(located.total for _, located in found):
+                    return found
+        except PieError as error:
+            if error.code != "gone" or time.monotonic() > deadline:
+                raise
+        else:
+            if time.monotonic() > deadline or not any(located.loading for _, located in found):
+                return found
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+async def _search(page: Page, frame: Frame, request: Locate, near: Target | None) -> list[tuple[Frame, Located]]:
     anchor = near.element.ref if near and near.frame is frame else None
-    matches = await frame.call(request.model_copy(update={"near": anchor}))
-    children = await page.child_frames(frame, matches.frames)
+    located = await frame.call(request.model_copy(update={"near": anchor}))
+    children = await page.child_frames(frame, located.frames)
     inner = await asyncio.gather(
         *(_search(page, child, request, near) for child in children.values()), return_exceptions=True
     )
-    return [(frame, matches), *(pair for pairs in inner if isinstance(pairs, list) for pair in pairs)]
+    return [(frame, located), *(pair for pairs in inner if isinstance(pairs, list) for pair in pairs)]
+
+
+def _only_match(context: Context, target: str, aim: Aim, found: list[tuple[Frame, Located]]) -> tuple[Frame, Located]:
+    found = [(frame, located) for frame, located in found if located.total]
+    if not found:
+        what = f"No {SOUGHT[aim]}" if aim in SOUGHT else "Nothing"
+        raise PieError(f"{what} on the page matches '{target}'. Take a snapshot to see what is there.", "no_match")
+    granted = context.guard.granted
+    best = min((located.rank, frame.origin not in granted) for frame, located in found)
+    found = [(frame, located) for frame, located in found if (located.rank, frame.origin not in granted) == best]
+    if (total := sum(located.total for _, located in found)) == 1:
+        return found[0]
+    # Naming the candidates would read a frame that was never granted.
+    candidates = [
+        f"[{element.ref} {spell(element.name, element.role)}] {element.context}".rstrip()
+        if frame.origin in granted
+        else f"[{element.ref}] in {frame.origin}"
+        for frame, located in found
+        for element in (candidate.element for candidate in located.candidates)
+    ]
+    context.guard.seen |= {frame.origin for frame, _ in found} & granted
+    advice = f"'{target}' matches {total} elements. Use a ref, or \"label\" in \"words of its row\":"
+    raise PieError("\n".join([advice, *candidates]), "ambiguous")

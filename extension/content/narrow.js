@@ -1,0 +1,76 @@
+// Tells repeated controls apart by the words of their row or section.
+
+const ROW_LIKE = "tr, li, article, section, fieldset, form, table, [role=row], [role=listitem], [role=group]";
+const HEADING_LIKE = "h1, h2, h3, h4, h5, h6, [role=heading]";
+
+/** "Order 1" is not in "Order 12". Chinese and Japanese have no gaps between words. @param {string} text @param {string} words */
+function hasWords(text, words) {
+  const joins = (/** @type {string} */ pair) => /^[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]{2}$/u.test(pair);
+  for (let at = text.indexOf(words); at >= 0 && words; at = text.indexOf(words, at + 1)) {
+    const end = at + words.length;
+    if (!(at && joins(text.slice(at - 1, at + 1))) && !joins(text.slice(end - 1, end + 1))) return true;
+  }
+  return false;
+}
+
+/** The innermost elements that show `words`, and whether each shows nothing else. @param {string} words */
+function anchorsFor(words) {
+  /** @type {{anchor: Element, whole: boolean}[]} */
+  const anchors = [];
+  /** @param {Node} node @returns {string | null} Null once an anchor is inside. */
+  const read = (node) => {
+    if (node instanceof Text) return node.data;
+    if (!(node instanceof Element) || UNLABELLED_TAGS.test(node.localName)) return "";
+    /** @type {(string | null)[]} */
+    const parts = [node.getAttribute("aria-label") ?? ""];
+    eachChild(node, (child) => void parts.push(read(child)));
+    if (parts.includes(null)) return null;
+    const text = comparable(parts.join(" "));
+    if (!hasWords(text, words)) return parts.join(" ");
+    if (!isSeen(node)) return "";
+    anchors.push({ anchor: node, whole: text === words });
+    return null;
+  };
+  read(document.documentElement);
+  return anchors;
+}
+
+/** How many levels up from `element` its anchor joins it, or Infinity if the anchor is another row's. @param {Element} element @param {Element} anchor */
+function distanceTo(element, anchor) {
+  const [own, other] = [[...lineage(element)].reverse(), [...lineage(anchor)].reverse()];
+  const fork = own.findIndex((at, depth) => at !== other[depth]);
+  if (fork < 0) return 0;
+  const [mine, theirs] = [own[fork], other[fork]];
+  if (!theirs) return own.length - fork;
+  const role = roleOf(element);
+  const holdsTwin = (/** @type {Element} */ at) =>
+    elementsUnder(at, (inner) => inner !== anchor && roleOf(inner) === role && nameOf(inner) === nameOf(element)).length > 0;
+  if (theirs.matches(ROW_LIKE) || holdsTwin(theirs)) return Infinity;
+  // Away from a row of its own, only words that come before a control can head it.
+  const leftRow = own.slice(fork).some((at) => at.matches(ROW_LIKE));
+  if (leftRow && !precedes(theirs, mine)) return Infinity;
+  const alike = mine.localName === theirs.localName && mine.className && mine.className === theirs.className;
+  if (alike && mine.childElementCount > 1 && !mine.matches("td")) return Infinity;
+  if (theirs.matches(HEADING_LIKE)) {
+    let heading = mine.previousElementSibling;
+    while (heading && heading.localName !== theirs.localName) heading = heading.previousElementSibling;
+    if (heading !== theirs) return Infinity;
+  } else if (own[fork - 1] === document.body) return Infinity;
+  return own.length - fork;
+}
+
+/** @param {Element[]} elements @param {string} context */
+function narrowTo(elements, context) {
+  const words = comparable(context);
+  const stated = elements.filter((element) => comparable(contextOf(element)) === words);
+  if (stated.length) return stated;
+  const anchors = anchorsFor(words);
+  // "Ada" means the row whose cell says just that, before the row of "Ada Lovelace".
+  for (const tier of [anchors.filter(({ whole }) => whole), anchors]) {
+    const distances = elements.map((element) => Math.min(...tier.map(({ anchor }) => distanceTo(element, anchor))));
+    const least = Math.min(...distances);
+    if (least < Infinity) return elements.filter((_, index) => distances[index] === least);
+    if (tier.some(({ anchor }) => nearest(anchor, (at) => at.matches("tr, li, [role=row]")))) break;
+  }
+  return [];
+}

@@ -1,0 +1,149 @@
+// Putting text into fields and editors, and checking that it stayed.
+
+// Longer text is inserted in one piece, even where the page handles each key itself.
+const MOST_KEYS_TYPED = 300;
+const MOST_SLIDER_STEPS = 1000;
+/** @type {Record<string, string>} */
+const VALUE_FORMATS = {
+  date: "YYYY-MM-DD",
+  time: "HH:MM, on a 24-hour clock",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
+  range: "a number",
+  number: "a number",
+};
+
+/** @param {Element} element */
+function takesText(element) {
+  if (element instanceof HTMLInputElement) return isTextControl(element) || /** @type {HTMLInputElement} */ (element).type in VALUE_FORMATS;
+  return element.matches("textarea, [role=textbox], [role=searchbox]") || (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable);
+}
+
+/** Unmasked, so it must not leave the page. @param {Element} element @returns {string} */
+function rawValue(element) {
+  const monaco = element.closest(".monaco-editor")?.querySelector(".view-lines");
+  if (monaco) {
+    const lines = /** @type {HTMLElement[]} */ ([...monaco.children]).sort((a, b) => a.offsetTop - b.offsetTop);
+    return lines.map((line) => line.textContent?.replaceAll("\u00a0", " ")).join("\n");
+  }
+  return isNativeField(element) ? element.value : (element.getAttribute("aria-valuenow") ?? /** @type {HTMLElement} */ (element).innerText.trim());
+}
+
+/** Whether `held` is `typed`, give or take formatting. @param {string} held @param {string} typed */
+function keeps(held, typed) {
+  const [has, wants] = [held, typed].map((text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, ""));
+  const [number, wanted] = [held, typed].map((text) => (/\d/.test(text) ? Number(text.replace(/[\s,%\p{Sc}]/gu, "")) : NaN));
+  // A decimal comma makes "12,50" of 12.5.
+  if (!Number.isNaN(number + wanted)) return number === wanted || (/,\d\d?\D*$/.test(held) && number / 100 === wanted);
+  return wants ? has.includes(wants) : squeeze(held) === squeeze(typed) || (!has && !typed);
+}
+
+/** Returns the check that the text has stayed. @param {Element} element @param {string} text @param {boolean} [append] @returns {Promise<() => boolean>} */
+async function typeInto(element, text, append) {
+  aimAt(element);
+  if (element.matches("[readonly], [aria-readonly=true]")) {
+    throw new PageError(`${quoted(element)} is read-only. If it opens a picker, click it and choose there.`);
+  }
+  const exotic = element instanceof HTMLInputElement && element.type in VALUE_FORMATS;
+  if (exotic) assertFormat(element, text);
+  moveFocus(element);
+  if (handlingOf(element) === "slider") return slideTo(element, text);
+  if (focusedElement() !== element) {
+    throw new PageError(`${quoted(element)} passed the focus on, so nothing was typed. Take a snapshot, and type where it went.`);
+  }
+  if (exotic && element.type !== "number") {
+    element.value = text.trim().replace(" ", "T");
+    announceChange(element);
+    const wanted = element.type === "range" ? text : text.trim().replace(" ", "T");
+    return () => keeps(element.value, wanted) || element.value === wanted.replace(/:00$/, "");
+  }
+  if (isTextControl(element) && !element.closest(".monaco-editor")) return typeKeys(element, text, append);
+  await pasteInto(element, text, append);
+  // An editor renders only the lines that are in view.
+  const tail = text.split("\n").length > 10 ? text.trimEnd().split("\n").slice(-2).join("\n") : text;
+  const head = text.split("\n").length > 10 ? text.trimStart().split("\n").slice(0, 2).join("\n") : text;
+  return () => [head, tail].some((part) => keeps(rawValue(element), part));
+}
+
+/** Tried on a spare field, as a bad value would wipe the real one. @param {HTMLInputElement} field @param {string} text */
+function assertFormat(field, text) {
+  const spare = Object.assign(document.createElement("input"), { type: field.type === "range" ? "number" : field.type });
+  spare.value = text.trim();
+  if (field.type === "color" ? spare.value !== text.trim().toLowerCase() : text.trim() && !spare.value) {
+    throw new PageError(`${quoted(field)} takes ${VALUE_FORMATS[field.type]}. It was left as it was.`);
+  }
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} text @param {boolean} [append] */
+function typeKeys(field, text, append) {
+  const lines = text.replace(/\r\n?/g, "\n");
+  const characters = [...(field instanceof HTMLInputElement ? lines.replace(/\n+$/, "").replaceAll("\n", " ") : lines)];
+  const wanted = (append ? field.value : "") + characters.join("");
+  field.select();
+  if (append) getSelection()?.modify("move", "forward", "documentboundary");
+  else if (!text && field.value) pressKey(field, namedKey("Backspace", 8));
+  const boxes = [field];
+  const insert = (/** @type {string} */ data) => editAtCaret(boxes[boxes.length - 1], "insertText", "insertText", data);
+  // A line break is never a press of Enter, which could send the text.
+  const press = (/** @type {string} */ character) => (/[\n\t]/.test(character) ? insert(character) : pressKey(boxes[boxes.length - 1], keyFor(character)));
+  // Most pages need only a first and a last key. A mask or a row of one-digit boxes needs them all.
+  const plain = characters.length > 2 && press(characters.shift() ?? "") && field.maxLength !== 1;
+  if (plain || characters.length > MOST_KEYS_TYPED) insert(characters.splice(0, characters.length - 1).join(""));
+  for (const character of characters) {
+    const next = focusedElement();
+    if (next instanceof HTMLInputElement && !boxes.includes(next) && next.maxLength === 1 && field.maxLength === 1) boxes.push(next);
+    press(character);
+  }
+  commitValue(field);
+  return () => keeps(boxes.map((box) => box.value).join(""), wanted);
+}
+
+/** Chrome sends `change` only once the focus leaves, which may be never. @param {HTMLInputElement | HTMLTextAreaElement} field */
+function commitValue(field) {
+  const { value } = field;
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+  const repeats = new AbortController();
+  const dropRepeat = (/** @type {Event} */ event) => {
+    if (event.target !== field) return;
+    if (event.isTrusted && field.value === value) event.stopImmediatePropagation();
+    repeats.abort();
+  };
+  field.getRootNode().addEventListener("change", dropRepeat, { capture: true, signal: repeats.signal });
+}
+
+/** A paste is the one input that every rich editor takes whole, without closing brackets or indenting. @param {Element} editor @param {string} text @param {boolean} [append] */
+async function pasteInto(editor, text, append) {
+  const mac = navigator.platform.startsWith("Mac");
+  /** @type {Wire.Key} */
+  const selectAll = { ...keyFor("a"), modifiers: [mac ? "Meta" : "Control"] };
+  /** @type {Wire.Key} */
+  const toEnd = mac ? { ...namedKey("ArrowDown", 40), modifiers: ["Meta"] } : { ...namedKey("End", 35), modifiers: ["Control"] };
+  await nextTurn();
+  pressKey(editor, append ? toEnd : selectAll);
+  // Editors read the selection in this event, which Chrome would send too late.
+  document.dispatchEvent(new Event("selectionchange"));
+  await nextTurn();
+  if (!text) return append || pressKey(editor, namedKey("Backspace", 8));
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  if (editor.dispatchEvent(paste)) editAtCaret(editor, "insertText", "insertText", text);
+  return nextFrame();
+}
+
+/** Works a custom slider with the arrow keys. @param {Element} slider @param {string} text */
+async function slideTo(slider, text) {
+  const goal = text.trim() ? Number(text) : NaN;
+  if (Number.isNaN(goal)) throw new PageError(`${quoted(slider)} takes a number.`);
+  const gap = () => goal - Number(slider.getAttribute("aria-valuenow"));
+  const upright = slider.matches("[role=spinbutton], [aria-orientation=vertical]");
+  const [less, more] = upright ? [namedKey("ArrowDown", 40), namedKey("ArrowUp", 38)] : [namedKey("ArrowLeft", 37), namedKey("ArrowRight", 39)];
+  for (let steps = 0, before = Infinity; gap() && Math.abs(gap()) < before && steps < MOST_SLIDER_STEPS; steps++) {
+    before = Math.abs(gap());
+    pressKey(slider, gap() > 0 ? more : less);
+    await nextTurn();
+  }
+  return () => gap() === 0;
+}

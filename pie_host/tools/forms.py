@@ -1,0 +1,149 @@
+"""Tools that set fields."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Facts
+from pie_host.tools.acting import Act, Job, act_on, step_on
+from pie_host.tools.actions import Text, key_act, pointer_act, upload_act
+from pie_host.tools.cdp import plan_canvas_typing
+from pie_host.tools.context import Context
+from pie_host.tools.keys import parse_key
+from pie_host.tools.outcomes import Progress, tell_outcome
+from pie_host.tools.registry import Arguments, Plan, tool
+from pie_host.tools.targets import Target, find
+
+Value = Text | bool | list[str]
+TRUTHS = {
+    **dict.fromkeys(["true", "yes", "y", "on", "checked", "1", "x", "是"], True),
+    **dict.fromkeys(["false", "no", "n", "off", "unchecked", "0", "", "否"], False),
+}
+
+
+def _set(context: Context, target: Target, value: Value) -> Act:
+    """The act that gives a field of any kind its value."""
+    values = value if isinstance(value, list) else [str(value).lower() if isinstance(value, bool) else value]
+    text = ", ".join(values)
+    match target.handling:
+        case "toggle":
+            # A radio button was picked from its group by the value.
+            chosen = True if target.element.role == "radio" and _picks(target, text) else TRUTHS.get(text.strip().lower())
+            if chosen is None:
+                raise PieError(f'"{target.label}" is a {target.element.role}. Set it to true or false.', "invalid")
+            step = step_on(target, "click", "checked" if chosen else "unchecked")
+            return act_on(target, "check", [step], checked=chosen, activates=True)
+        case "list" | "menu" | "press":
+            opening = [] if target.handling == "list" else [step_on(target, "click")]
+            steps = [*opening, step_on(target, "select", text)]
+            return act_on(target, "select", steps, options=values, exact=context.strict, activates=bool(opening))
+        case "file":
+            return upload_act(context, target, values)
+        case _:
+            return act_on(target, "fill", [step_on(target, "type", text)], text=text, exact=context.strict)
+
+
+def _picks(radio: Target, text: str) -> bool:
+    word = text.strip().lower()
+    return word not in TRUTHS or word == radio.element.name.lower()
+
+
+class TypeArguments(Arguments):
+    target: str
+    text: Text
+    enter: bool = False
+    append: bool = False
+
+
+@tool("act")
+async def type_text(context: Context, args: TypeArguments) -> Plan:
+    """Replace the text of a field or editor, or append to it. enter: then press Enter."""
+    target = await find(context, args.target, "type")
+    if target.handling == "canvas":
+        return await plan_canvas_typing(context, target, args.text, enter=args.enter)
+    acts = [act_on(target, "type", [step_on(target, "type", args.text)], text=args.text, append=args.append)]
+    summary = f'Type into "{target.label}"'
+    if not args.enter:
+        return Job(context, summary, acts).plan()
+
+    async def press_enter(_made: int, progress: Progress) -> Plan:
+        field = await find(context, args.target, "type")
+        return Job(context, "Press Enter", [key_act(field, parse_key("Enter"))], progress=progress).plan()
+
+    acts.append(key_act(target, parse_key("Enter")))
+    return Job(context, f"{summary} and press Enter", acts, resume=press_enter).plan()
+
+
+class SelectArguments(Arguments):
+    target: str
+    option: str | list[str]
+
+
+@tool("act")
+async def select(context: Context, args: SelectArguments) -> Plan:
+    """Choose in any dropdown, autocomplete or radio group."""
+    options = [args.option] if isinstance(args.option, str) else args.option
+    target = await find(context, args.target, "select", choice=options[0] if len(options) == 1 else None)
+    text = ", ".join(options)
+    if target.handling in ("text", "combo"):
+        steps = [step_on(target, "type", text), step_on(target, "select", text)]
+        act = act_on(target, "select", steps, options=options, exact=context.strict)
+    else:
+        act = _set(context, target, options)
+    return Job(context, f'Choose "{text}" in "{target.label}"', [act]).plan()
+
+
+class FormArguments(Arguments):
+    fields: dict[str, Value]
+    submit: str | None = None
+
+
+@tool("act")
+async def fill_form(context: Context, args: FormArguments) -> Plan:
+    """Set fields of any kind in order ({target: value}; dates as YYYY-MM-DD), then click submit if given."""
+    if not args.fields and not args.submit:
+        raise PieError("There is nothing to do. Give fields, submit or both.", "invalid")
+    return await _plan_form(context, list(args.fields.items()), args.submit, None, Progress())
+
+
+async def _plan_form(
+    context: Context, fields: list[tuple[str, Value]], submit: str | None, near: Target | None, progress: Progress
+) -> Plan:
+    found = await asyncio.gather(
+        *(find(context, label, "fill", choice=value if isinstance(value, str) else None) for label, value in fields),
+        return_exceptions=True,
+    )
+    acts: list[Act] = []
+    summary, unfinished = "", False
+    try:
+        for target, (_, value) in zip(found, fields, strict=True):
+            if isinstance(target, BaseException):
+                raise target
+            acts.append(_set(context, target, value))
+        summary = _filling(len(acts))
+        if submit:
+            button = await find(context, submit, "click", near=acts[-1].target if acts else near)
+            summary = f'{summary} and click "{button.label}"' if acts else f'Click "{button.label}"'
+            acts.append(pointer_act(button))
+    except PieError as error:
+        # A choice may bring the missing field, so what comes before it is done first.
+        if error.code != "no_match" or not any(act.move.kind in ("select", "check") for act in acts):
+            if not progress.lines:
+                raise
+            return _give_up(context, progress, error)
+        summary, unfinished = _filling(len(acts)), True
+
+    async def resume(made: int, so_far: Progress) -> Plan:
+        return await _plan_form(context, fields[made:], submit, acts[made - 1].target, so_far)
+
+    return Job(context, summary, acts, progress=progress, resume=resume, unfinished=unfinished).plan()
+
+
+def _filling(count: int) -> str:
+    return "Fill in 1 field" if count == 1 else f"Fill in {count} fields"
+
+
+def _give_up(context: Context, progress: Progress, error: PieError) -> Plan:
+    """Fails the call, and still says which fields were set."""
+    return Plan(Facts(summary="Fill in the rest"), partial(tell_outcome, context, replace(progress, fault=str(error))))

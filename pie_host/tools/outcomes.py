@@ -1,0 +1,72 @@
+"""Telling the model, or a script, what came of an action."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from pie_host.protocol.acting import Dialog, Download, Settled
+from pie_host.protocol.errors import PieError
+from pie_host.tools.context import Context
+from pie_host.tools.observing import changes
+from pie_host.tools.registry import Output
+
+MOST_CHARACTERS_SHOWN = 300
+
+
+@dataclass
+class Progress:
+    """What has come of a call so far, over all its stages."""
+
+    lines: list[str] = field(default_factory=list)
+    # Why the call failed.
+    fault: str | None = None
+    data: dict[str, Any] = field(default_factory=lambda: {"values": {}, "dialogs": [], "downloads": []})
+
+    def add(self, settled: Settled) -> None:
+        for reading in settled.values:
+            self.data["values"][reading.label] = reading.value
+            self.lines.append(f'"{reading.label}" now holds {json.dumps(_short(reading.value), ensure_ascii=False)}.')
+        self.lines += settled.notes
+        for dialog in settled.dialogs:
+            if dialog.kind != "leave":
+                self.data["dialogs"].append(dialog.text)
+                self.lines.append(_tell_dialog(dialog))
+        if settled.pending:
+            self.lines.append(f"Still pending: {', '.join(settled.pending)}.")
+        if settled.scrolled:
+            self.data |= settled.scrolled.model_dump()
+
+    def add_download(self, download: Download) -> None:
+        name = download.path.replace("\\", "/").rpartition("/")[2]
+        if download.state == "complete":
+            self.data["downloads"].append(download.path)
+            self.lines.append(f'Downloaded "{name}" ({download.size:,} bytes).')
+        elif download.state == "interrupted":
+            self.fault = f"The download failed ({download.error})."
+        else:
+            self.lines.append(f'Still downloading "{name}".' if name else "Chrome is asking the user where to save a download.")
+
+
+async def tell_outcome(context: Context, progress: Progress) -> Output:
+    lines = [f"Error: {progress.fault}"] if progress.fault else []
+    lines += progress.lines
+    if context.observe:
+        try:
+            lines.append(await changes(context))
+        except PieError as error:
+            lines.append(f"The page cannot be read now: {error}")
+    return Output("\n".join(lines) or "Done.", data=progress.data, ok=not progress.fault)
+
+
+def _short(text: str) -> str:
+    half = MOST_CHARACTERS_SHOWN // 2
+    return text if len(text) <= MOST_CHARACTERS_SHOWN else f"{text[:half]} … {text[-half:]}"
+
+
+def _tell_dialog(dialog: Dialog) -> str:
+    told = f"The page showed {'an' if dialog.kind == 'alert' else 'a'} {dialog.kind}: {json.dumps(dialog.text, ensure_ascii=False)}"
+    if dialog.kind == "alert":
+        return told
+    if dialog.kind == "prompt" and not dialog.accepted:
+        return f"{told} It was cancelled. To answer it, click again with reply."
+    return f"{told} It got {'OK' if dialog.accepted else 'Cancel'}."
