@@ -104,3 +104,13 @@ function describeCover(hit, element) {
     .find(Boolean);
   return words ? `"${words.slice(0, 120)}"` : "an overlay";
 }
+
+answer("FindCovers", () => {
+  const frames = elementsUnder(document.documentElement, (at) => isFrame(at) && isRendered(at));
+  const coverOf = (/** @type {Element} */ frame) => {
+    const hits = pointsIn(frame).flatMap(({ x, y }) => elementAt(x, y) ?? []);
+    const cover = !hits.includes(frame) && hits.find((hit) => !encloses(hit, frame));
+    return cover ? describeCover(cover, frame) : null;
+  };
+  return Object.fromEntries(frames.map((frame) => [frameKey(frame), coverOf(frame)]));
+});

@@ -145,7 +145,8 @@ function matchOf(element, wanted, request) {
   const handling = handlingOf(element);
   /** @type {Element | null} */
   let match = element;
-  let standing = isPressable(element) ? 0 : 2;
+  // An area that listens holds all the words inside it, so a part of them says little.
+  let standing = isPlainControl(element) || (isPressable(element) && !closeness) ? 0 : 2;
   if (aim === "click") {
     // Words inside a control stand for it, so that the guard hears of the control.
     match = isPressable(element) ? element : (nearest(element, isPlainControl) ?? element);

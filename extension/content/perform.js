@@ -58,15 +58,19 @@ function checkedTarget({ target, activates, kind }, touched) {
   const element = elementFor(target.ref);
   const now = factsOf(element);
   const ownRefs = new Set([...touched].map((field) => factsOf(field).ref));
+  // A custom widget keeps its value in a hidden field.
+  const mirrored = [...touched].some((field) => !isNativeField(field) || /menu|combo/.test(handlingOf(field)));
   const essence = (/** @type {Wire.ElementFacts} */ { sensitive, link, submits }) =>
     JSON.stringify([
       sensitive ?? null,
       activates && (link?.href ?? null),
       activates && submits && [submits.method, submits.action?.href],
+      activates && kind !== "check" && !mirrored && submits?.hidden,
       activates && kind !== "check" && submits?.fields.filter(({ ref }) => !ownRefs.has(ref)).map(({ label, value }) => [label, value]),
     ]);
   // A list that recycles its rows keeps the element and changes what it stands for.
-  const recycled = !touched.size && activates && now.context.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "") !== target.context?.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "");
+  const row = (/** @type {Wire.ElementFacts} */ { context = "" }) => context.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "");
+  const recycled = !touched.size && activates && row(now) !== row(target);
   if (essence(now) === essence(target) && !recycled) return element;
   throw new PageError(`${quoted(element)} or its form changed at the last moment, so it was left alone. Look again.`, "changed");
 }
@@ -177,6 +181,7 @@ async function makeMoves(moves, pause, progress) {
       const attempt = async () => {
         const element = checkedTarget(move, touched) ?? document.body;
         effects.invalid = null;
+        if (element !== document.body) highlight(element);
         return { element, check: await makeMove(element, move, pause) };
       };
       const { element, check } = await attempt().catch(async (error) => {

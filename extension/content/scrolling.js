@@ -16,7 +16,7 @@ function scrollsToward(element, way) {
   return /auto|scroll/.test(getComputedStyle(element)[sideways ? "overflowX" : "overflowY"]);
 }
 
-/** The area that scrolls `element`. With no element, the one that a person would take for the page. @param {Element | null} element @param {string} way */
+/** The area that scrolls `element`. With no element, the one that a person would take for the page. @param {Element | null} element @param {string} way @returns {Element} */
 function scrollerOf(element, way) {
   const page = document.scrollingElement ?? document.documentElement;
   if (element && element !== document.body) return nearest(element, (at) => scrollsToward(at, way)) ?? page;

@@ -1,31 +1,139 @@
 // Generated from pie_host/protocol/acting.py by scripts/generate.
 declare namespace Wire {
+  interface Candidate {
+    element: ElementFacts;
+    handling: "press" | "toggle" | "text" | "combo" | "list" | "menu" | "slider" | "file" | "canvas";
+  }
+  interface Located {
+    rank: number;
+    candidates: Array<Candidate>;
+    total: number;
+    title: string;
+    shimmed: boolean;
+    loading: boolean;
+    frames: Array<string>;
+  }
+  interface Locate {
+    aim: "click" | "type" | "select" | "fill" | "upload" | "scroll";
+    ref: string | null;
+    name: string | null;
+    exact: boolean;
+    role: string | null;
+    within: string | null;
+    nth: number | null;
+    choice: string | null;
+    near: string | null;
+  }
   interface Dialog {
-    kind: "alert" | "confirm" | "prompt";
+    kind: "alert" | "confirm" | "prompt" | "leave";
     text: string;
     accepted: boolean;
+    after_write?: boolean;
+  }
+  interface Failure {
+    message: string;
+    code: string;
+  }
+  interface Reading {
+    label: string;
+    value: string;
+  }
+  interface Scrolled {
+    moved: boolean;
+    at_end: boolean;
   }
   interface Settled {
     notes?: Array<string>;
+    values?: Array<Reading>;
     dialogs?: Array<Dialog>;
+    failure?: Failure | null;
     leaving?: boolean;
+    made?: number | null;
     pending?: Array<string>;
+    popup?: Url | null;
+    opens_tab?: boolean;
+    downloads?: boolean;
+    scrolled?: Scrolled | null;
+  }
+  interface Point {
+    x: number;
+    y: number;
+  }
+  interface Key {
+    key: string;
+    code: string;
+    key_code: number;
+    modifiers: Array<"Control" | "Alt" | "Shift" | "Meta">;
   }
   interface Move {
-    kind: "click" | "type" | "select" | "fill" | "key" | "scroll";
+    kind: "click" | "double" | "right" | "hover" | "drag" | "type" | "fill" | "select" | "check" | "key" | "upload" | "scroll";
     target: ElementFacts | null;
     text: string;
+    options: Array<string>;
+    exact: boolean;
+    append: boolean;
+    checked: boolean;
+    activates: boolean;
+    trusted: boolean;
+    key: Key | null;
+    times: number;
+    at: Point | null;
+    to: ElementFacts | null;
+    by: Point | null;
+    files: Array<Attachment>;
   }
   interface Perform {
     moves: Array<Move>;
-    accept: string | null;
+    accept: Array<string>;
     reply: string | null;
     covers: Array<string>;
   }
   interface SettleLoad {
   }
+  interface TakeDialogs {
+  }
+  interface AskToLeave {
+    tab: number;
+    force: boolean;
+  }
+  interface GoThroughHistory {
+    tab: number;
+    delta: number;
+  }
+  interface Download {
+    path: string;
+    size: number;
+    state: "in_progress" | "interrupted" | "complete";
+    error?: string | null;
+  }
+  interface AwaitDownloads {
+    since: number;
+    origins: Array<string>;
+  }
+  interface KeepInBackground {
+    opener: number;
+    since: number;
+  }
+  interface ArmInput {
+    tab: number;
+    frame: number;
+    moves: Array<Move>;
+  }
+  interface DetachDebugger {
+    tab: number;
+  }
+  interface BrowserRequests {
+    AskToLeave: { params: AskToLeave; result: boolean };
+    GoThroughHistory: { params: GoThroughHistory; result: Loaded | null };
+    AwaitDownloads: { params: AwaitDownloads; result: Array<Download> };
+    KeepInBackground: { params: KeepInBackground; result: number | null };
+    ArmInput: { params: ArmInput; result: null };
+    DetachDebugger: { params: DetachDebugger; result: null };
+  }
   interface PageRequests {
+    Locate: { params: Locate; result: Located };
     Perform: { params: Perform; result: Settled };
     SettleLoad: { params: SettleLoad; result: Settled };
+    TakeDialogs: { params: TakeDialogs; result: Array<Dialog> };
   }
 }

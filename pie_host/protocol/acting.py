@@ -47,6 +47,10 @@ class Locate(PageRequest[Located]):
     near: str | None = None
 
 
+class FindCovers(PageRequest[dict[str, str | None]]):
+    """By the key of each frame inside this one: what covers all of it that is in view, if anything does."""
+
+
 class Dialog(Wire):
     # "leave" is a page's objection to being left, and its text is the address that was not opened.
     kind: Literal["alert", "confirm", "prompt", "leave"]

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
-from pie_host.protocol.acting import Move, Perform, Settled
+from pie_host.protocol.acting import Failure, Move, Perform, Settled
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.tools.context import Context
 from pie_host.tools.navigation import follow_departure
 from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.registry import Output, Plan
-from pie_host.tools.targets import Target
+from pie_host.tools.targets import Target, cover_over
 from pie_host.tools.waiting import perform
 
 MOST_CONFIRMS = 3
@@ -63,7 +63,7 @@ class Job:
         acts = self.acts[self.start :]
         steps = [step for act in acts for step in act.steps]
         if self.reply is not None:
-            steps.append(Step(verb="type", place=acts[0].target.place, text=self.reply))
+            steps.append(Step(verb="confirm", place=acts[0].target.place, text=f"A prompt, which will get: {self.reply}"))
         if self.accept:
             confirm = Step(verb="confirm", place=acts[0].target.place, text=self.accept[-1])
             return Plan(Facts(summary=f'Answer OK to "{self.accept[-1]}"', steps=[confirm]), self._run)
@@ -103,6 +103,9 @@ class Job:
             if settled:
                 self.progress.add(settled)
             moves = [self._revealed(act) for act in group]
+            if moves[0].kind != "scroll" and (cover := await cover_over(page, frame, page.top)):
+                named = cover if page.top.origin in self.context.guard.granted else "an overlay"
+                return made, Settled(failure=Failure(message=f"Its frame is covered by {named}. Close that first.", code="covered"))
             if self.prepare:
                 await self.prepare(moves)
             request = Perform(moves=moves, accept=list(self.accept), reply=self.reply, covers=self.context.guard.covered)

@@ -1,6 +1,5 @@
 """Trusted input through Chrome's debugger, for pages that ignore any other, such as canvas editors."""
 
-from dataclasses import replace
 from functools import partial
 
 from pie_host.protocol.acting import ArmInput, DetachDebugger, Move
@@ -26,8 +25,10 @@ def _plan(context: Context, summary: str, acts: list[Act]) -> Plan:
         context.workspace.cleanups.append(partial(browser.call, DetachDebugger(tab=target.place.tab)))
         await browser.call(ArmInput(tab=target.place.tab, frame=target.frame.id, moves=moves))
 
-    cdp = step_on(target, "cdp").model_copy(update={"element": None})
-    trusted = [replace(act, move=act.move.model_copy(update={"trusted": True}), steps=[*act.steps, cdp]) for act in acts]
+    trusted = [
+        Act(target, act.move.model_copy(update={"trusted": True}), [*act.steps, step_on(target, "cdp", act.move.text)])
+        for act in acts
+    ]
     return Job(context, summary, trusted, prepare=arm).plan()
 
 

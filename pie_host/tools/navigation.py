@@ -90,7 +90,7 @@ def _plan_history(context: Context, way: str) -> Plan:
         progress.add(Settled(pending=await finish_loading(browser, page, page.top, loaded)))
 
     # Where it leads is not known. Reading a page outside the task still asks.
-    return Plan(Facts(summary=f"Go {way}"), lambda: _leave(context, progress, go))
+    return Plan(Facts(summary=f"Go {way}", steps=[Step(verb="navigate")]), lambda: _leave(context, progress, go))
 
 
 async def _leave(context: Context, progress: Progress, go: Callable[[], Awaitable[None]], force: bool = False) -> Output:

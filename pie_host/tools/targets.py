@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pie_host.browser.page import Frame, Page
-from pie_host.protocol.acting import Aim, Handling, Locate, Located
+from pie_host.protocol.acting import Aim, FindCovers, Handling, Locate, Located
 from pie_host.protocol.elements import ElementFacts
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Place
@@ -61,6 +61,22 @@ async def find(
         tab=page.tab, title=located.title, origin=frame.origin, document=frame.document, shimmed=located.shimmed
     )
     return Target(frame, place, located.candidates[0].element, located.candidates[0].handling)
+
+
+async def cover_over(page: Page, frame: Frame, parent: Frame) -> str | None:
+    """What covers `frame` in the frames from `parent` down to it. A frame cannot see this itself."""
+    if frame is parent:
+        return None
+    covers = await parent.call(FindCovers())
+    children = await page.child_frames(parent, list(covers))
+    for key, child in children.items():
+        if child is frame:
+            return covers[key]
+    for child in children.values():
+        with suppress(PieError):
+            if cover := await cover_over(page, frame, child):
+                return cover
+    return None
 
 
 def _readings(request: Locate, target: str) -> list[Locate]:

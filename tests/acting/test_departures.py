@@ -1,0 +1,94 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from pie_host import Pie
+from tests.support.web import OFFLINE_ARGS, Reply
+
+DIRTY = "<script>onbeforeunload = (event) => event.preventDefault()</script>"
+
+
+@pytest.mark.parametrize(("answer", "done"), [("approve", ["yes"]), ("reject", [])])
+async def test_a_confirm_is_a_card_of_its_own(pie, visit, said, cards, answer, done):
+    await visit("<button onclick='confirm(`Drop 3 rows?`) && say(`yes`)'>Tidy</button>")
+    cards.default = answer
+    assert (await pie.call("click", target="Tidy")).ok == bool(done)
+    assert ["Drop 3 rows?" in str(card) for card in cards] == [True]
+    assert await said() == done
+
+
+async def test_a_write_is_not_repeated_to_answer_a_later_confirm(pie, web, visit):
+    await visit("<button onclick='fetch(`/add`, {method: `POST`}).then(() => confirm(`Another?`))'>Submit</button>")
+    assert "Another?" in (await pie.call("click", target="Submit")).text
+    assert len(web.writes) == 1
+
+
+async def test_alerts_and_prompts(pie, visit, said):
+    await visit("<button onclick='alert(`Hello`); say(prompt(`Name?`))'>Rename</button>")
+    result = await pie.call("click", target="Rename")
+    assert result.data["dialogs"] == ["Hello", "Name?"]
+    assert "reply" in result.text
+    await pie.call("click", target="Rename", reply="Ada")
+    assert await said() == ["null", "Ada"]
+
+
+async def test_an_alert_on_the_next_page_does_not_freeze_it(pie, web, visit):
+    await visit(f"<a href={web.page('<script>alert(`Stored`)</script>Thanks')}>On</a>")
+    result = await pie.call("click", target="On")
+    assert result.data["dialogs"] == ["Stored"]
+    assert "Thanks" in result.text
+
+
+@pytest.mark.parametrize("tool", ["navigate", "click"])
+async def test_leaving_unsaved_changes_is_a_card(pie, web, visit, cards, tool):
+    url = web.page("Elsewhere")
+    await visit(f"{DIRTY}<a href={url}>Away</a>")
+    arguments = {"url": url} if tool == "navigate" else {"target": "Away"}
+    cards.answers = ["reject"]
+    assert not (await pie.call(tool, **arguments)).ok
+    assert "Away" in (await pie.call("snapshot")).text
+    assert "Elsewhere" in (await pie.call(tool, **arguments)).text
+    assert ["may not be saved" in str(card) for card in cards] == [True, True]
+
+
+async def test_back_and_forward(pie, web, visit):
+    await visit(f"First <a href={web.page('Second')}>On</a>")
+    await pie.call("click", target="On")
+    assert "First" in (await pie.call("navigate", url="back")).text
+    assert "Second" in (await pie.call("navigate", url="forward")).text
+    assert "no page to go forward" in (await pie.call("navigate", url="forward")).text
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "<a href=/next target=_blank>Open</a>",
+        "<button onclick='window.open(`/next`)'>Open</button>",
+        "<button onclick='const w = window.open(); setTimeout(() => { w.location.href = `/next` }, 50)'>Open</button>",
+        "<form action=/next target=_blank><button>Open</button></form>",
+    ],
+)
+async def test_the_task_follows_a_new_tab_and_works_there_unseen(pie, web, visit, opener):
+    web.add(
+        "/next",
+        "<input aria-label=Note onblur='setTimeout(() => requestAnimationFrame(() => {"
+        " out.textContent = `${value} is ${document.visibilityState}` }), 20)'><p id=out></p>",
+    )
+    await visit(opener)
+    assert "Note" in (await pie.call("click", target="Open")).text
+    assert "Ada is hidden" in (await pie.call("fill_form", fields={"Note": "Ada"})).text
+
+
+async def test_downloads_are_reported_once_they_are_saved(web, home, tmp_path):
+    profile = tmp_path / "profile"
+    (profile / "Default").mkdir(parents=True)
+    settings = {"download": {"default_directory": str(tmp_path)}, "profile": {"default_content_setting_values": {"automatic_downloads": 1}}}
+    (profile / "Default/Preferences").write_text(json.dumps(settings))
+    web.add("/export", Reply("a,b", headers={"Content-Disposition": "attachment; filename=rows.csv"}, type="text/csv"))
+    blob = "Object.assign(document.createElement(`a`), {href: URL.createObjectURL(new Blob([`a,b`])), download: `made.csv`}).click()"
+    async with Pie.launch(browser_args=OFFLINE_ARGS, profile=profile) as pie:
+        await pie.open(web.page(f"<a href=/export>Link</a> <a href=/export target=_blank>Tab</a> <button onclick='{blob}'>Made</button>"))
+        for target in ("Link", "Tab", "Made"):
+            result = await pie.call("click", target=target)
+            assert [Path(path).read_text() for path in result.data["downloads"]] == ["a,b"], result.text

@@ -1,0 +1,115 @@
+import time
+
+import pytest
+
+from pie_host.protocol.errors import PieError
+from pie_host.tools.keys import parse_key, spell_key
+from tests.support.web import Reply
+
+PEOPLE = "<table>{}<tr><td>Grace<td></table>".format(
+    "".join(f"<tr><td>{name}<td><button onclick='say(`{name}`)'>Edit</button>" for name in ("Ada Lovelace", "Ada", "Adam"))
+)
+
+
+async def test_an_exact_label_beats_a_partial_one(pie, visit, said):
+    await visit("<button onclick='say(1)'>Open all</button><p>Open</p><button onclick='say(2)'>Open</button>")
+    assert (await pie.call("click", target="open")).ok
+    assert await said() == ["2"]
+
+
+async def test_an_ambiguous_label_lists_its_candidates_and_clicks_nothing(pie, visit, said):
+    await visit(PEOPLE)
+    result = await pie.call("click", target="Edit")
+    assert not result.ok
+    assert "matches 3 elements" in result.text
+    assert "Adam" in result.text
+    assert await said() == []
+
+
+async def test_a_row_narrows_a_label(pie, visit, said):
+    await visit(PEOPLE)
+    for target in ('button "Edit" in "Ada"', '"Edit" in "Lovelace"', '"Edit" #3'):
+        assert (await pie.call("click", target=target)).ok
+    for target in ('"Edit" in "Grace"', 'link "Edit" in "Adam"', '"Edi" in "Adam"', '"Edit" #4'):
+        assert not (await pie.call("click", target=target)).ok
+    assert await said() == ["Ada", "Ada Lovelace", "Adam"]
+
+
+async def test_a_heading_narrows_a_field(pie, visit, said):
+    await visit("".join(f"<h2>{part}</h2><p><label>City <input onchange='say(`{part}`)'></label>" for part in ("Billing", "Shipping")))
+    assert (await pie.call("type_text", target='"City" in "Shipping"', text="Oslo")).ok
+    assert await said() == ["Shipping"]
+
+
+async def test_a_label_may_hold_quotes(pie, visit, said):
+    await visit("<button onclick='say(1)'>open \"Q3\"</button>")
+    assert (await pie.call("click", target='open "Q3"')).ok
+    assert await said() == ["1"]
+
+
+@pytest.mark.parametrize("change", ["b.remove()", "b.textContent = 'Buy'", "b.hidden = true", "b.disabled = true"])
+async def test_a_target_that_changed_after_the_snapshot_is_not_clicked(pie, visit, said, change):
+    page = await visit(f"<button id=b onclick='say(1)'>Preview</button><button onclick=\"{change}\">Change</button>")
+    ref = page[page.index("[e") + 1 :].split()[0]
+    await pie.call("click", target="Change")
+    assert not (await pie.call("click", target=ref)).ok
+    assert await said() == []
+
+
+async def test_a_button_that_changes_under_the_pointer_is_not_clicked(pie, visit, said):
+    await visit("<button onmouseover=\"this.textContent = 'Buy'\" onclick='say(1)'>Preview</button>")
+    assert not (await pie.call("click", target="Preview")).ok
+    assert await said() == []
+
+
+async def test_a_banner_is_named_and_not_clicked_through(pie, visit, said):
+    await visit(
+        "<button onclick='say(1)'>Continue</button><div style='position:fixed;inset:0;background:#eee'>"
+        "<p style='margin-top:300px'>We use cookies</p><button onclick='parentNode.remove()'>Fine</button></div>"
+    )
+    result = await pie.call("click", target="Continue")
+    assert not result.ok
+    assert "We use cookies" in result.text
+    await pie.call("click", target="Fine")
+    assert (await pie.call("click", target="Continue")).ok
+    assert await said() == ["1"]
+
+
+async def test_a_banner_over_a_frame_is_not_clicked_through(pie, web, visit):
+    inner = web.page("<button onclick='fetch(`/clicked`)'>Continue</button>")
+    await visit(f"<iframe src={inner}></iframe><div style='position:fixed;inset:0;background:#eee'>We use cookies</div>")
+    result = await pie.call("click", target="Continue")
+    assert not result.ok
+    assert "We use cookies" in result.text
+    assert "/clicked" not in [hit.path for hit in web.hits]
+
+
+async def test_a_click_on_a_card_does_not_press_the_button_in_its_middle(pie, visit, said):
+    await visit(
+        "<div aria-label=Card onclick='say(event.target.localName)' style='width:200px;padding:40px;text-align:center'>"
+        "<button style='width:100%'>Delete</button></div>"
+    )
+    assert (await pie.call("click", target="Card")).ok
+    assert await said() == ["div"]
+
+
+async def test_a_label_is_looked_for_again_while_the_page_loads(pie, web, visit, said):
+    # Slower than the wait for a page that has been parsed.
+    web.add("/slow.js", lambda _: time.sleep(1.5) or Reply("late.hidden = false", type="text/javascript"))
+    await visit("<button id=late hidden onclick='say(1)'>Late</button><script async src=/slow.js></script>")
+    assert (await pie.call("click", target="Late")).ok
+    assert await said() == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("ctrl+shift+z", "Control+Shift+Z"), ("Ctrl+A", "Control+a"), ("esc", "Escape"), (" ", "Space"), ("+", "+"), ("ctrl++", "Control++")],
+)
+def test_keys_are_read_as_people_write_them(written, meant):
+    assert spell_key(parse_key(written)) == meant
+
+
+@pytest.mark.parametrize("written", ["", "hello", "hyper+a", "ctrl+"])
+def test_what_is_no_key_is_refused(written):
+    with pytest.raises(PieError, match="is not a key"):
+        parse_key(written)
