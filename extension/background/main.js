@@ -2,7 +2,9 @@
 import "./arranging.js";
 import "./badge.js";
 import "./capture.js";
+import "./cdp.js";
 import "./chrome-model.js";
+import "./departures.js";
 import "./fence.js";
 import "./frames.js";
 import "./holds.js";

@@ -25,7 +25,7 @@ function dresses(field, hit) {
   if (!wrapper || wrapper.matches("html, body, form, main")) return false;
   const between = [...lineage(hit)].slice(0, [...lineage(hit)].indexOf(wrapper));
   if (between.some((at) => isPlainControl(at) || getComputedStyle(at).position === "fixed")) return false;
-  return !elementsUnder(wrapper, (at) => at !== field && isPlainControl(at) && isField(at) && isSeen(at)).length;
+  return !elementsUnder(wrapper, (at) => at !== field && isField(at) && !at.matches("[aria-hidden=true]") && isSeen(at)).length;
 }
 
 /**

@@ -194,7 +194,7 @@ function elementsLabelled(request, frames) {
 
 /** Text that a person cannot see is no target, and must not reach the model as a candidate. @param {Element} element */
 function isShown(element) {
-  return isNativeField(element) || isSeen(element);
+  return isField(element) || isSeen(element);
 }
 
 /** @param {string} ref */

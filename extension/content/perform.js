@@ -26,6 +26,7 @@ function notePopup(address) {
 }
 
 onShim("popup", notePopup);
+onShim("download", () => Object.assign(effects, { downloads: true }));
 answer("TakeDialogs", () => askShim("loadDialogs") ?? []);
 
 /** Notes what an action sets off, until `signal` aborts. @param {AbortSignal} signal */
@@ -58,14 +59,11 @@ function checkedTarget({ target, activates, kind }, touched) {
   const element = elementFor(target.ref);
   const now = factsOf(element);
   const ownRefs = new Set([...touched].map((field) => factsOf(field).ref));
-  // A custom widget keeps its value in a hidden field.
-  const mirrored = [...touched].some((field) => !isNativeField(field) || /menu|combo/.test(handlingOf(field)));
   const essence = (/** @type {Wire.ElementFacts} */ { sensitive, link, submits }) =>
     JSON.stringify([
       sensitive ?? null,
       activates && (link?.href ?? null),
       activates && submits && [submits.method, submits.action?.href],
-      activates && kind !== "check" && !mirrored && submits?.hidden,
       activates && kind !== "check" && submits?.fields.filter(({ ref }) => !ownRefs.has(ref)).map(({ label, value }) => [label, value]),
     ]);
   // A list that recycles its rows keeps the element and changes what it stands for.

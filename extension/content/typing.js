@@ -37,7 +37,7 @@ function keeps(held, typed) {
   const [number, wanted] = [held, typed].map((text) => (/\d/.test(text) ? Number(text.replace(/[\s,%\p{Sc}]/gu, "")) : NaN));
   // A decimal comma makes "12,50" of 12.5.
   if (!Number.isNaN(number + wanted)) return number === wanted || (/,\d\d?\D*$/.test(held) && number / 100 === wanted);
-  return wants ? has.includes(wants) : squeeze(held) === squeeze(typed) || (!has && !typed);
+  return wants ? has.includes(wants) : typed ? squeeze(held).includes(squeeze(typed)) : !has;
 }
 
 /** Returns the check that the text has stayed. @param {Element} element @param {string} text @param {boolean} [append] @returns {Promise<() => boolean>} */

@@ -24,6 +24,8 @@ declare namespace Wire {
     choice: string | null;
     near: string | null;
   }
+  interface FindCovers {
+  }
   interface Dialog {
     kind: "alert" | "confirm" | "prompt" | "leave";
     text: string;
@@ -132,6 +134,7 @@ declare namespace Wire {
   }
   interface PageRequests {
     Locate: { params: Locate; result: Located };
+    FindCovers: { params: FindCovers; result: Record<string, string | null> };
     Perform: { params: Perform; result: Settled };
     SettleLoad: { params: SettleLoad; result: Settled };
     TakeDialogs: { params: TakeDialogs; result: Array<Dialog> };

@@ -2,6 +2,7 @@
 /** @type {string[]} */
 export const SETTINGS_SECTIONS = [
   "agents.js",
+  "cdp.js",
   "custom-tools.js",
   "docs.js",
   "mcp.js",

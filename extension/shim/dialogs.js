@@ -109,6 +109,18 @@
     return Object.defineProperty(standIn, "location", { get: () => place, set: go });
   });
 
+  // A link that is not in the document saves its file with no event that the content script could hear.
+  for (const [owner, name] of /** @type {const} */ ([
+    [HTMLElement.prototype, "click"],
+    [EventTarget.prototype, "dispatchEvent"],
+  ])) {
+    wrap(owner, name, (native, element, args) => {
+      const saves = element instanceof HTMLAnchorElement && element.hasAttribute("download");
+      if (saves && (args[0]?.type ?? "click") === "click" && causeNow().origin.kind === "action") tell("download");
+      return Reflect.apply(native, element, args);
+    });
+  }
+
   // The content script gives the attached files to the field whose chooser the page tries to open.
   for (const [owner, name] of /** @type {const} */ ([
     [HTMLElement.prototype, "click"],

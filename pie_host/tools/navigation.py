@@ -74,6 +74,8 @@ async def follow_departure(
     if settled.downloads or stayed:
         link = target.element.link
         await _add_downloads(context, progress, began, [target.place.origin, *([link.origin] if link else [])])
+        if settled.downloads and not (progress.data["downloads"] or progress.fault):
+            progress.lines.append("No download has finished. Chrome may be asking the user to allow it.")
     elif settled.leaving:
         await _add_load_dialogs(context, progress)
     return None

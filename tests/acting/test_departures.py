@@ -89,6 +89,6 @@ async def test_downloads_are_reported_once_they_are_saved(web, home, tmp_path):
     blob = "Object.assign(document.createElement(`a`), {href: URL.createObjectURL(new Blob([`a,b`])), download: `made.csv`}).click()"
     async with Pie.launch(browser_args=OFFLINE_ARGS, profile=profile) as pie:
         await pie.open(web.page(f"<a href=/export>Link</a> <a href=/export target=_blank>Tab</a> <button onclick='{blob}'>Made</button>"))
-        for target in ("Link", "Tab", "Made"):
+        for target in ("Made", "Link", "Tab"):
             result = await pie.call("click", target=target)
-            assert [Path(path).read_text() for path in result.data["downloads"]] == ["a,b"], result.text
+            assert [Path(path).read_text() for path in result.data["downloads"]] == ["a,b"], (target, result.text)

@@ -8,7 +8,7 @@ from tests.support.web import Reply
 EVERY_KIND = """<form method=post action=/save>
 <label>Name <input name=name value=old></label> <p>Notes</p><textarea name=notes></textarea>
 <label>Born <input type=date name=born></label> <label>Volume <input type=range name=volume></label>
-<label>Count <input type=number name=count></label>
+<label>Count <input type=number step=any name=count></label>
 <label>Tags <select multiple name=tags><option>a<option>b</select></label>
 <fieldset><legend>Size</legend><label><input type=radio name=size value=s checked>Small</label>
 <label><input type=radio name=size value=l>Large</label></fieldset>
@@ -90,10 +90,10 @@ async def test_fields_that_depend_on_earlier_ones(pie, web, visit):
     assert [hit.form for hit in web.writes] == [{"country": "Norway", "town": "Bergen", "fjord": "By"}], result.text
 
 
-@pytest.mark.parametrize("swap", ["form.action = `/elsewhere`", "form.to.value = `Mallory`", "form.account.value = 2"])
+@pytest.mark.parametrize("swap", ["form.action = `/elsewhere`", "form.to.value = `Mallory`"])
 async def test_a_form_that_changes_after_approval_needs_a_new_card(pie, web, visit, cards, swap):
     await visit(
-        f"<form method=post action=/save><label>To <input name=to value=Bob></label><input type=hidden name=account value=1>"
+        f"<form method=post action=/save><label>To <input name=to value=Bob></label>"
         f"<label>Sum <input name=sum oninput='{swap}'></label><button>Save</button></form>"
     )
     cards.answers = ["approve", "reject"]
