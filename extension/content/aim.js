@@ -12,7 +12,8 @@ function quoted(element) {
 
 /** @param {Element} element */
 function assertUsable(element) {
-  if (!isWithinReach(element)) throw new PageError(`${quoted(element)} is hidden now. Take a snapshot to see the page.`);
+  if (!isWithinReach(element))
+    throw new PageError(`${quoted(element)} is hidden now. Take a snapshot to see the page.`);
   if (nearest(element, (at) => (at === element || isPlainControl(at) ? isDisabled(at) : at.hasAttribute("inert")))) {
     throw new PageError(`${quoted(element)} is disabled.`, "disabled");
   }
@@ -25,7 +26,8 @@ function dresses(field, hit) {
   if (!wrapper || wrapper.matches("html, body, form, main")) return false;
   const between = [...lineage(hit)].slice(0, [...lineage(hit)].indexOf(wrapper));
   if (between.some((at) => isPlainControl(at) || getComputedStyle(at).position === "fixed")) return false;
-  return !elementsUnder(wrapper, (at) => at !== field && isField(at) && !at.matches("[aria-hidden=true]") && isSeen(at)).length;
+  return !elementsUnder(wrapper, (at) => at !== field && isField(at) && !at.matches("[aria-hidden=true]") && isSeen(at))
+    .length;
 }
 
 /**
@@ -51,7 +53,8 @@ function receiverAt(element, hit) {
 function boxesOf(element) {
   const labels = /** @type {HTMLInputElement} */ (element).labels ?? [];
   const boxes = [...element.getClientRects()].filter(({ width, height }) => width > 1 && height > 1);
-  if (!boxes.length && element.childElementCount) boxes.push(...[...element.children].map((at) => at.getBoundingClientRect()));
+  if (!boxes.length && element.childElementCount)
+    boxes.push(...[...element.children].map((at) => at.getBoundingClientRect()));
   const dress = isNativeField(element) || isField(element) ? [...labels, parentOf(element) ?? element] : [];
   const standIns = isChecked(element) !== null || !boxes.length ? dress : [];
   return [...boxes.slice(0, 4), ...standIns.map((at) => at.getBoundingClientRect()), element.getBoundingClientRect()];
@@ -65,7 +68,7 @@ function aimAt(element, at) {
   /** @type {Spot | null} */
   let fallback = null;
   for (const block of /** @type {const} */ ([null, "nearest", "center", "start", "end"])) {
-    const shown = isRendered(element) ? element : (/** @type {HTMLInputElement} */ (element).labels?.[0] ?? element);
+    const shown = isRendered(element) ? element : /** @type {HTMLInputElement} */ ((element).labels?.[0] ?? element);
     if (block) shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     for (const { x, y } of pointsIn(element, at)) {
       const under = elementAt(x, y);
@@ -74,11 +77,16 @@ function aimAt(element, at) {
       if (hit) fallback ??= { x, y, hit };
       else if (under && !encloses(under, element)) cover ??= under;
     }
-    if (fallback && at) throw new PageError(`That point is on a control inside ${quoted(element)}. Click it by its ref.`);
+    if (fallback && at)
+      throw new PageError(`That point is on a control inside ${quoted(element)}. Click it by its ref.`);
     if (fallback) return fallback;
   }
-  if (!cover) throw new PageError(`${quoted(element)} is out of the pointer's reach. Open or scroll the part that holds it.`);
-  throw new PageError(`${quoted(element)} is covered by ${describeCover(cover, element)}. Close that first.`, "covered");
+  if (!cover)
+    throw new PageError(`${quoted(element)} is out of the pointer's reach. Open or scroll the part that holds it.`);
+  throw new PageError(
+    `${quoted(element)} is covered by ${describeCover(cover, element)}. Close that first.`,
+    "covered",
+  );
 }
 
 /** @param {Element} element @param {Wire.Point | null} [at] */
@@ -86,7 +94,9 @@ function pointsIn(element, at) {
   if (at) {
     const { left, top, width, height } = element.getBoundingClientRect();
     if (at.x >= 0 && at.y >= 0 && at.x <= width && at.y <= height) return [{ x: left + at.x, y: top + at.y }];
-    throw new PageError(`That point is outside ${quoted(element)}, which is ${Math.round(width)} by ${Math.round(height)} px.`);
+    throw new PageError(
+      `That point is outside ${quoted(element)}, which is ${Math.round(width)} by ${Math.round(height)} px.`,
+    );
   }
   return boxesOf(element).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];

@@ -10,7 +10,9 @@ const OPTION_LIKE = "[role=option], [role=menuitem], [role=menuitemradio], [role
 /** The one option that `wanted` names, exactly or else by whole words. @template T @param {T[]} options @param {(option: T) => string[]} namesOf @param {string} wanted @param {boolean} [exact] */
 function optionNamed(options, namesOf, wanted, exact) {
   const words = comparable(wanted);
-  const same = options.find((option) => squeeze(namesOf(option)[0]) === wanted) ?? options.find((option) => comparable(namesOf(option)[0]) === words);
+  const same =
+    options.find((option) => squeeze(namesOf(option)[0]) === wanted) ??
+    options.find((option) => comparable(namesOf(option)[0]) === words);
   const byValue = same ?? options.find((option) => namesOf(option).map(comparable).includes(words));
   const close = byValue || exact ? [] : options.filter((option) => hasWords(comparable(namesOf(option)[0]), words));
   return byValue ?? (close.length === 1 ? close[0] : null);
@@ -21,7 +23,9 @@ function noSuchOption(element, wanted, names) {
   const close = names.filter((name) => comparable(name).includes(comparable(wanted)));
   const listed = close.length ? close : names;
   const more = listed.length > MOST_OPTIONS_LISTED ? `, and ${listed.length - MOST_OPTIONS_LISTED} more` : "";
-  const offer = names.length ? `Options: ${listed.slice(0, MOST_OPTIONS_LISTED).join(" | ")}${more}` : "It showed none.";
+  const offer = names.length
+    ? `Options: ${listed.slice(0, MOST_OPTIONS_LISTED).join(" | ")}${more}`
+    : "It showed none.";
   return new PageError(`${quoted(element)} has no option "${wanted}". ${offer}`, "no_option");
 }
 
@@ -33,12 +37,20 @@ function chooseInList(list, { options = [], exact }) {
   const chosen = options.map((wanted) => {
     const option = optionNamed(offered, ({ label, value }) => [label, value], wanted, exact);
     if (option) return option;
-    throw noSuchOption(list, wanted, offered.map(({ label }) => label));
+    // A blank value, with no blank option, leaves the choice as it is.
+    if (!wanted.trim() && list.selectedOptions.length) return list.selectedOptions[0];
+    throw noSuchOption(
+      list,
+      wanted,
+      offered.map(({ label }) => label),
+    );
   });
-  const holds = () => `${[...list.selectedOptions].map(({ label }) => label).sort()}` === `${chosen.map(({ label }) => label).sort()}`;
+  const holds = () =>
+    `${[...list.selectedOptions].map(({ label }) => label).sort()}` === `${chosen.map(({ label }) => label).sort()}`;
   moveFocus(list);
   if (!holds()) {
-    for (const option of list.options) if (list.multiple || chosen.includes(option)) option.selected = chosen.includes(option);
+    for (const option of list.options)
+      if (list.multiple || chosen.includes(option)) option.selected = chosen.includes(option);
     announceChange(list);
   }
   return { holds };
@@ -53,7 +65,9 @@ function offeredBy(opener, before) {
   if (own.some(isSeen)) return own;
   const fresh = [...wordedElements()].filter((at) => !before.has(at));
   const withRole = fresh.flatMap((at) => nearest(at, (outer) => outer.matches(OPTION_LIKE)) ?? []);
-  const items = withRole.length ? withRole : fresh.filter((at) => !nearest(at, (outer) => outer.matches("[role=status], [aria-live]"))).map(wholeItem);
+  const items = withRole.length
+    ? withRole
+    : fresh.filter((at) => !nearest(at, (outer) => outer.matches("[role=status], [aria-live]"))).map(wholeItem);
   return [...new Set(items)].filter(isSeen);
 }
 
@@ -63,8 +77,14 @@ function wholeItem(piece) {
 }
 
 function wordedElements() {
-  const worded = (/** @type {Element} */ at) => [...at.childNodes].some((child) => child instanceof Text && child.data.trim());
-  return new Set(elementsUnder(document.documentElement, (at) => worded(at) && at.checkVisibility({ visibilityProperty: true, opacityProperty: true })));
+  const worded = (/** @type {Element} */ at) =>
+    [...at.childNodes].some((child) => child instanceof Text && child.data.trim());
+  return new Set(
+    elementsUnder(
+      document.documentElement,
+      (at) => worded(at) && at.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+    ),
+  );
 }
 
 /** Looks down a list that renders only the rows in view. @param {() => Element[]} offered @param {string} wanted @param {boolean | undefined} exact @param {Pause} pause */
@@ -74,7 +94,8 @@ async function searchOptions(offered, wanted, exact, pause) {
   const namesOf = (/** @type {Element} */ option) => [squeeze(wordsIn(option)), nameOf(option)];
   let options = offered();
   const area = options[0] && scrollerOf(options[0], "down");
-  const scrolls = area && area !== document.scrollingElement && area.scrollHeight > options.length * options[0].clientHeight;
+  const scrolls =
+    area && area !== document.scrollingElement && area.scrollHeight > options.length * options[0].clientHeight;
   for (let turn = 0; ; turn++) {
     for (const option of options) names.add(namesOf(option)[0]);
     const found = optionNamed(options, namesOf, wanted, true);
@@ -102,6 +123,7 @@ async function takeOption(option, pause) {
 
 /** Opens a custom dropdown or types into an autocomplete, and clicks the option. @param {Element} opener @param {Wire.Move} move @param {Pause} pause @returns {Promise<Check>} */
 async function chooseInMenu(opener, { kind, options = [], text = "", exact }, pause) {
+  if (kind === "select" && !options.join("").trim()) return { holds: () => true };
   const before = wordedElements();
   const offered = () => offeredBy(opener, before);
   const types = /text|combo/.test(handlingOf(opener)) && !opener.hasAttribute("readonly");
@@ -114,7 +136,13 @@ async function chooseInMenu(opener, { kind, options = [], text = "", exact }, pa
     await pause();
     let { found, names } = await searchOptions(offered, wanted, exact, pause);
     const filter = focusedElement();
-    const filters = !found && !types && filter instanceof HTMLInputElement && filter !== opener && isTextControl(filter) && !sensitivityOf(filter);
+    const filters =
+      !found &&
+      !types &&
+      filter instanceof HTMLInputElement &&
+      filter !== opener &&
+      isTextControl(filter) &&
+      !sensitivityOf(filter);
     if (filters || (!found && !names.size && types && kind === "select")) {
       // Some lists load what their own search box asks for, and some open only on a click.
       await (filters ? typeInto(filter, wanted) : click(opener));
@@ -127,13 +155,27 @@ async function chooseInMenu(opener, { kind, options = [], text = "", exact }, pa
     taken.set(squeeze(wordsIn(found)), found);
     if (found.getAttribute("aria-selected") !== "true" || options.length < 2) await takeOption(found, pause);
   }
-  const showing = () => comparable([rawValue(opener), ...around.filter((at) => ![...taken.values()].some((option) => encloses(at, option) && isRendered(option))).map(wordsIn)].join(" "));
+  const showing = () =>
+    comparable(
+      [
+        rawValue(opener),
+        ...around
+          .filter((at) => ![...taken.values()].some((option) => encloses(at, option) && isRendered(option)))
+          .map(wordsIn),
+      ].join(" "),
+    );
   const marked = (/** @type {Element} */ option) => option.matches("[aria-selected=true], [aria-checked=true]");
-  const words = (/** @type {string} */ name) => comparable(name).split(/[\s,()]+/).filter(Boolean);
+  const words = (/** @type {string} */ name) =>
+    comparable(name)
+      .split(/[\s,()]+/)
+      .filter(Boolean);
   // A dropdown may show less than its option did, such as a code. A menu of commands shows nothing.
   const shows = (/** @type {string} */ name) => words(name).some((word) => hasWords(showing(), word));
   return {
-    holds: () => !opener.isConnected || handlingOf(opener) === "press" || [...taken].every(([name, option]) => marked(option) || shows(name)),
+    holds: () =>
+      !opener.isConnected ||
+      handlingOf(opener) === "press" ||
+      [...taken].every(([name, option]) => marked(option) || shows(name)),
     shown: () => (types && heldValue(opener)) || [...taken.keys()].join(", "),
   };
 }
@@ -141,7 +183,8 @@ async function chooseInMenu(opener, { kind, options = [], text = "", exact }, pa
 /** @param {Element} box @param {boolean} checked @returns {Promise<Check>} */
 async function setChecked(box, checked) {
   if (isChecked(box) !== checked) {
-    if (!checked && roleOf(box) === "radio") throw new PageError(`${quoted(box)} is cleared only by choosing another option.`);
+    if (!checked && roleOf(box) === "radio")
+      throw new PageError(`${quoted(box)} is cleared only by choosing another option.`);
     await click(box);
   }
   return { holds: () => isChecked(box) === checked, shown: () => (isChecked(box) ? "checked" : "unchecked") };

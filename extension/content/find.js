@@ -38,7 +38,8 @@ function handlingOf(element) {
   if (takesText(element)) {
     if (feedsCanvas(element)) return "canvas";
     if (offers && element.hasAttribute("readonly")) return "menu";
-    return element instanceof HTMLInputElement && (offers || element.matches("[aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *"))
+    return element instanceof HTMLInputElement &&
+      (offers || element.matches("[aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *"))
       ? "combo"
       : "text";
   }
@@ -135,7 +136,11 @@ function namesWith(element, word) {
  */
 function matchOf(element, wanted, request) {
   const { aim, exact, role } = request;
-  const names = wanted ? namesWith(element, wanted.split(" ")[0]).map(comparable) : roleOf(element) ? [nameOf(element)] : [];
+  const names = wanted
+    ? namesWith(element, wanted.split(" ")[0]).map(comparable)
+    : roleOf(element)
+      ? [nameOf(element)]
+      : [];
   let closeness = 0;
   if (!names.includes(wanted)) {
     if (exact || !names.some((name) => name.includes(wanted))) return null;
@@ -182,8 +187,9 @@ function elementsLabelled(request, frames) {
   });
   if (refusal && !ranks.size) throw refusal;
   let found = [...ranks.keys()].filter((element) => isShown(element));
-  if (request.within != null) found = narrowTo(found, request.within);
+  if (request.within != null) found = narrowTo(found, request.within, request.strict);
   const form = request.near && formOfRef(request.near);
+  if (request.strict && form) found = found.filter((element) => (formOf(element) ?? form) === form);
   const rankOf = (/** @type {Element} */ element) =>
     (ranks.get(element) ?? NO_MATCH) * 2 + (form && formOf(element) === form ? 0 : 1);
   const rank = Math.min(...found.map(rankOf), NO_MATCH);
@@ -210,7 +216,9 @@ function formOfRef(ref) {
 function foremostOf(found) {
   const [first] = found;
   const sameLink = (/** @type {Element} */ at) =>
-    at instanceof HTMLAnchorElement && at.href === /** @type {HTMLAnchorElement} */ (first).href && /^https?:[^#]*$/.test(at.href);
+    at instanceof HTMLAnchorElement &&
+    at.href === /** @type {HTMLAnchorElement} */ (first).href &&
+    /^https?:[^#]*$/.test(at.href);
   if (found.every(sameLink) && found.every((link) => contextOf(link) === contextOf(first))) return [first];
   const inDialog = found.filter((element) => nearest(element, (at) => at.matches("[aria-modal=true]")));
   return inDialog.length ? inDialog : found;

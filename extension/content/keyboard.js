@@ -2,7 +2,10 @@
 
 /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
 function isTextControl(element) {
-  return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && /^(text|search|email|password|tel|url|number)$/.test(element.type));
+  return (
+    element instanceof HTMLTextAreaElement ||
+    (element instanceof HTMLInputElement && /^(text|search|email|password|tel|url|number)$/.test(element.type))
+  );
 }
 
 /** Chrome sends no focus events while the user is in the panel or another tab. @param {Element | null} element */
@@ -11,11 +14,14 @@ function moveFocus(element) {
   if (before === element) return;
   const heard = new Set();
   const listening = new AbortController();
-  for (const [at, type] of /** @type {const} */ ([[before, "focusout"], [element, "focusin"]])) {
+  for (const [at, type] of /** @type {const} */ ([
+    [before, "focusout"],
+    [element, "focusin"],
+  ])) {
     at?.addEventListener(type, () => heard.add(type), { signal: listening.signal });
   }
   if (element) /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
-  else /** @type {HTMLElement | null} */ (before)?.blur();
+  /** @type {HTMLElement | null} */ else (before)?.blur();
   listening.abort();
   /** @param {Element} at @param {string[]} types @param {Element | null} relatedTarget */
   const fire = (at, [own, bubbling], relatedTarget) => {
@@ -31,8 +37,19 @@ function moveFocus(element) {
 /** @param {string} character @returns {Wire.Key} */
 function keyFor(character) {
   const upper = character.toUpperCase();
-  const code = /^[a-z]$/i.test(character) ? `Key${upper}` : /^\d$/.test(character) ? `Digit${character}` : character === " " ? "Space" : "";
-  return { key: character, code, key_code: code ? upper.charCodeAt(0) : 229, modifiers: /^[A-Z]$/.test(character) ? ["Shift"] : [] };
+  const code = /^[a-z]$/i.test(character)
+    ? `Key${upper}`
+    : /^\d$/.test(character)
+      ? `Digit${character}`
+      : character === " "
+        ? "Space"
+        : "";
+  return {
+    key: character,
+    code,
+    key_code: code ? upper.charCodeAt(0) : 229,
+    modifiers: /^[A-Z]$/.test(character) ? ["Shift"] : [],
+  };
 }
 
 /** @param {string} key @param {number} number @returns {Wire.Key} */
@@ -43,7 +60,9 @@ function namedKey(key, number) {
 /** @param {Element} element @param {string} type @param {Wire.Key} pressed */
 function fireKey(element, type, { key, code, key_code, modifiers = [] }) {
   const charCode = type !== "keypress" ? 0 : key === "Enter" ? 13 : (key.codePointAt(0) ?? 0);
-  const [ctrlKey, altKey, shiftKey, metaKey] = /** @type {const} */ (["Control", "Alt", "Shift", "Meta"]).map((name) => modifiers.includes(name));
+  const [ctrlKey, altKey, shiftKey, metaKey] = /** @type {const} */ (["Control", "Alt", "Shift", "Meta"]).map((name) =>
+    modifiers.includes(name),
+  );
   const keyCode = charCode || key_code;
   const init = { key, code, keyCode, which: keyCode, charCode, ctrlKey, altKey, shiftKey, metaKey, view: window };
   return element.dispatchEvent(new KeyboardEvent(type, { ...init, bubbles: true, cancelable: true, composed: true }));
@@ -74,7 +93,8 @@ function runShortcut(element, pressed) {
   const command = { z: "undo", Z: "redo", y: "redo", ...(rich && { b: "bold", i: "italic", u: "underline" }) }[key];
   if (key === "a") document.execCommand("selectAll");
   else if (command) document.execCommand(command);
-  else if (/^[cxv]$/.test(key)) throw new PageError("Pie does not use the clipboard. Read the text, and enter it with type_text.");
+  else if (/^[cxv]$/.test(key))
+    throw new PageError("Pie does not use the clipboard. Read the text, and enter it with type_text.");
   else if (/^(Home|End|Arrow)/.test(key)) runKey(element, pressed);
 }
 
@@ -90,7 +110,8 @@ function runKey(element, { key, modifiers = [] }) {
   else if (editable && key === "Backspace") editAtCaret(element, "deleteContentBackward", "delete");
   else if (editable && key === "Delete") editAtCaret(element, "deleteContentForward", "forwardDelete");
   else if (key === "Enter" || key === " ") {
-    const pressable = isButtonLike(element) || element.matches(key === " " ? "[type=checkbox], [type=radio]" : "a[href]");
+    const pressable =
+      isButtonLike(element) || element.matches(key === " " ? "[type=checkbox], [type=radio]" : "a[href]");
     if (pressable) activate(element, () => /** @type {HTMLElement} */ (element).click());
   } else if (!stepValue(element, key)) moveCaretOrView(element, key, editable, shift, modifiers.length > Number(shift));
 }
@@ -110,7 +131,8 @@ function lineBreakFor(element, shift) {
 function submitImplicitly(field) {
   const form = formOf(field);
   if (!form) return;
-  const button = controlsOf(form).find(isSubmitButton) ?? Element.prototype.querySelector.call(form, "input[type=image]");
+  const button =
+    controlsOf(form).find(isSubmitButton) ?? Element.prototype.querySelector.call(form, "input[type=image]");
   if (button) /** @type {HTMLElement} */ (button).click();
   else if (controlsOf(form).filter((at) => at instanceof HTMLInputElement && isTextControl(at)).length <= 1) {
     HTMLFormElement.prototype.requestSubmit.call(form);
@@ -126,10 +148,15 @@ function closeTopLayer() {
 
 /** @param {Element} element @param {number} step */
 function nextInTabOrder(element, step) {
-  const indexOf = (/** @type {Element} */ at) => (at.matches("[contenteditable]:not([contenteditable=false], [tabindex])") ? 0 : /** @type {HTMLElement} */ (at).tabIndex);
+  const indexOf = (/** @type {Element} */ at) =>
+    at.matches("[contenteditable]:not([contenteditable=false], [tabindex])")
+      ? 0
+      : /** @type {HTMLElement} */ (at).tabIndex;
   const stops = elementsUnder(
     document.querySelector(":modal") ?? document.documentElement,
-    (at) => at === element || (indexOf(at) >= 0 && !at.matches(":disabled, a:not([href], [tabindex]), [inert], [inert] *") && isRendered(at)),
+    (at) =>
+      at === element ||
+      (indexOf(at) >= 0 && !at.matches(":disabled, a:not([href], [tabindex]), [inert], [inert] *") && isRendered(at)),
   ).sort((a, b) => (indexOf(a) > 0 ? indexOf(a) : 1e9) - (indexOf(b) > 0 ? indexOf(b) : 1e9));
   return stops.at((stops.indexOf(element) + step) % stops.length) ?? null;
 }
@@ -160,8 +187,11 @@ function announceChange(element) {
 /** @param {Element} element @param {string} key @param {boolean} editable @param {boolean} extend @param {boolean} far */
 function moveCaretOrView(element, key, editable, extend, far) {
   const [across, edge] = far ? ["word", "documentboundary"] : ["character", "lineboundary"];
-  const unit = { ArrowLeft: across, ArrowRight: across, ArrowUp: "line", ArrowDown: "line", Home: edge, End: edge }[key];
+  const unit = { ArrowLeft: across, ArrowRight: across, ArrowUp: "line", ArrowDown: "line", Home: edge, End: edge }[
+    key
+  ];
   const way = { PageDown: "down", PageUp: "up", Home: "top", End: "bottom" }[key];
-  if (editable && unit) getSelection()?.modify(extend ? "extend" : "move", /Left|Up|Home/.test(key) ? "backward" : "forward", unit);
+  if (editable && unit)
+    getSelection()?.modify(extend ? "extend" : "move", /Left|Up|Home/.test(key) ? "backward" : "forward", unit);
   else if (way) shiftView(scrollerOf(element, way), way);
 }

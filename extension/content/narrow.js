@@ -1,11 +1,13 @@
 // Tells repeated controls apart by the words of their row or section.
 
-const ROW_LIKE = "tr, li, article, section, fieldset, form, table, [role=row], [role=listitem], [role=group]";
+const RECORD_LIKE = "tr, li, article, [role=row], [role=listitem]";
+const ROW_LIKE = `${RECORD_LIKE}, section, fieldset, form, table, [role=group]`;
 const HEADING_LIKE = "h1, h2, h3, h4, h5, h6, [role=heading]";
 
 /** "Order 1" is not in "Order 12". Chinese and Japanese have no gaps between words. @param {string} text @param {string} words */
 function hasWords(text, words) {
-  const joins = (/** @type {string} */ pair) => /^[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]{2}$/u.test(pair);
+  const joins = (/** @type {string} */ pair) =>
+    /^[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]{2}$/u.test(pair);
   for (let at = text.indexOf(words); at >= 0 && words; at = text.indexOf(words, at + 1)) {
     const end = at + words.length;
     if (!(at && joins(text.slice(at - 1, at + 1))) && !joins(text.slice(end - 1, end + 1))) return true;
@@ -28,7 +30,8 @@ function anchorsFor(words) {
     const text = comparable(parts.join(" "));
     if (!hasWords(text, words)) return parts.join(" ");
     if (!isSeen(node)) return "";
-    anchors.push({ anchor: node, whole: text === words });
+    const says = (/** @type {Node} */ child) => child instanceof Text && comparable(child.data) === words;
+    anchors.push({ anchor: node, whole: text === words || [...node.childNodes].some(says) });
     return null;
   };
   read(document.documentElement);
@@ -44,7 +47,8 @@ function distanceTo(element, anchor) {
   if (!theirs) return own.length - fork;
   const role = roleOf(element);
   const holdsTwin = (/** @type {Element} */ at) =>
-    elementsUnder(at, (inner) => inner !== anchor && roleOf(inner) === role && nameOf(inner) === nameOf(element)).length > 0;
+    elementsUnder(at, (inner) => inner !== anchor && roleOf(inner) === role && nameOf(inner) === nameOf(element))
+      .length > 0;
   if (theirs.matches(ROW_LIKE) || holdsTwin(theirs)) return Infinity;
   // Away from a row of its own, only words that come before a control can head it.
   const leftRow = own.slice(fork).some((at) => at.matches(ROW_LIKE));
@@ -59,18 +63,19 @@ function distanceTo(element, anchor) {
   return own.length - fork;
 }
 
-/** @param {Element[]} elements @param {string} context */
-function narrowTo(elements, context) {
+/** @param {Element[]} elements @param {string} context @param {boolean} [strict] */
+function narrowTo(elements, context, strict) {
   const words = comparable(context);
   const stated = elements.filter((element) => comparable(contextOf(element)) === words);
   if (stated.length) return stated;
-  const anchors = anchorsFor(words);
+  const inRow = (/** @type {Element} */ anchor) => nearest(anchor, (at) => at.matches(RECORD_LIKE));
+  const anchors = anchorsFor(words).filter(({ anchor, whole }) => whole || !strict || !inRow(anchor));
   // "Ada" means the row whose cell says just that, before the row of "Ada Lovelace".
   for (const tier of [anchors.filter(({ whole }) => whole), anchors]) {
     const distances = elements.map((element) => Math.min(...tier.map(({ anchor }) => distanceTo(element, anchor))));
     const least = Math.min(...distances);
     if (least < Infinity) return elements.filter((_, index) => distances[index] === least);
-    if (tier.some(({ anchor }) => nearest(anchor, (at) => at.matches("tr, li, [role=row]")))) break;
+    if (tier.some(({ anchor }) => inRow(anchor))) break;
   }
   return [];
 }

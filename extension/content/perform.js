@@ -22,18 +22,21 @@ let effects = noEffects();
 function notePopup(address) {
   const url = address ? describeUrl(address) : null;
   if (url && /^https?$/.test(url.scheme)) effects.popup = url;
-  else effects.notes.push("The page tried to open a window of its own making, which takes a real click (cdp_click, or the user's).");
+  else
+    effects.notes.push(
+      "The page tried to open a window of its own making, which takes a real click (cdp_click, or the user's).",
+    );
 }
 
 onShim("popup", notePopup);
-onShim("download", () => Object.assign(effects, { downloads: true }));
 answer("TakeDialogs", () => askShim("loadDialogs") ?? []);
 
 /** Notes what an action sets off, until `signal` aborts. @param {AbortSignal} signal */
 function watchEffects(signal) {
   effects = noEffects();
   /** @param {string} type @param {(target: any, event: any) => void} listener */
-  const on = (type, listener) => addEventListener(type, (event) => listener(event.composedPath()[0], event), { capture: true, signal });
+  const on = (type, listener) =>
+    addEventListener(type, (event) => listener(event.composedPath()[0], event), { capture: true, signal });
   on("pie:chooser", (field) => Object.assign(effects, { chooser: field }));
   on("click", (field, event) => {
     if (!isInputOf(field, "file") || event.isTrusted) return;
@@ -42,12 +45,20 @@ function watchEffects(signal) {
   });
   on("invalid", (field) => Object.assign(effects, { invalid: effects.invalid ?? field }));
   on("submit", () => Object.assign(effects, { submitted: true }));
-  addEventListener("submit", (event) => {
-    effects.opens_tab = !event.defaultPrevented && opensNewTab(/** @type {Element} */ (event.target));
-  }, { signal });
-  navigation.addEventListener("navigate", (event) => {
-    effects.downloads ||= event.downloadRequest !== null;
-  }, { signal });
+  addEventListener(
+    "submit",
+    (event) => {
+      effects.opens_tab = !event.defaultPrevented && opensNewTab(/** @type {Element} */ (event.target));
+    },
+    { signal },
+  );
+  navigation.addEventListener(
+    "navigate",
+    (event) => {
+      effects.downloads ||= event.downloadRequest !== null;
+    },
+    { signal },
+  );
 }
 
 /**
@@ -64,13 +75,18 @@ function checkedTarget({ target, activates, kind }, touched) {
       sensitive ?? null,
       activates && (link?.href ?? null),
       activates && submits && [submits.method, submits.action?.href],
-      activates && kind !== "check" && submits?.fields.filter(({ ref }) => !ownRefs.has(ref)).map(({ label, value }) => [label, value]),
+      activates &&
+        kind !== "check" &&
+        submits?.fields.filter(({ ref }) => !ownRefs.has(ref)).map(({ label, value }) => [label, value]),
     ]);
   // A list that recycles its rows keeps the element and changes what it stands for.
   const row = (/** @type {Wire.ElementFacts} */ { context = "" }) => context.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "");
   const recycled = !touched.size && activates && row(now) !== row(target);
   if (essence(now) === essence(target) && !recycled) return element;
-  throw new PageError(`${quoted(element)} or its form changed at the last moment, so it was left alone. Look again.`, "changed");
+  throw new PageError(
+    `${quoted(element)} or its form changed at the last moment, so it was left alone. Look again.`,
+    "changed",
+  );
 }
 
 /** @param {Element} element @param {Wire.Move} move */
@@ -82,7 +98,8 @@ async function sendTrusted(element, { kind, at }) {
       const focused = focusedElement();
       if (!focused || (handlingOf(focused) !== "canvas" && !isFrame(focused))) await click(element);
       const caret = focusedElement();
-      if (caret && takesText(caret) && handlingOf(caret) !== "canvas") throw new PageError("The caret is in another field. Place it with cdp_click, then use cdp_type.");
+      if (caret && takesText(caret) && handlingOf(caret) !== "canvas")
+        throw new PageError("The caret is in another field. Place it with cdp_click, then use cdp_type.");
     } else if (focusedElement() !== element) throw new PageError("The focus moved, so nothing was sent. Look again.");
   } else {
     const spot = aimAt(element, at);
@@ -101,14 +118,16 @@ async function sendTrusted(element, { kind, at }) {
   }
   const problem = await report("trustedInput", point);
   if (problem) throw new PageError(`The input was not sent. ${problem}`);
-  if (kind === "type") effects.notes.push("The text was sent. A canvas cannot be read back, so check it with a screenshot.");
+  if (kind === "type")
+    effects.notes.push("The text was sent. A canvas cannot be read back, so check it with a screenshot.");
 }
 
 /** Returns how to tell that a field kept what it was given. @param {Element} element @param {Wire.Move} move @param {Pause} pause @returns {Promise<Check | undefined>} */
 async function makeMove(element, move, pause) {
   const { kind, text = "", key } = move;
   if (move.trusted) await sendTrusted(element, move);
-  else if (kind === "select") return element instanceof HTMLSelectElement ? chooseInList(element, move) : chooseInMenu(element, move, pause);
+  else if (kind === "select")
+    return element instanceof HTMLSelectElement ? chooseInList(element, move) : chooseInMenu(element, move, pause);
   else if (kind === "check") return setChecked(element, !!move.checked);
   else if (kind === "fill" && text && handlingOf(element) === "combo") return chooseInMenu(element, move, pause);
   else if (kind === "type" || kind === "fill") return { holds: await typeInto(element, text, move.append) };
@@ -124,12 +143,16 @@ async function makeMove(element, move, pause) {
       await nextTurn();
     }
     const focused = focusedElement();
-    if (focused && focused !== element && focused !== document.body) effects.notes.push(`The focus is on ${quoted(focused)}.`);
+    if (focused && focused !== element && focused !== document.body)
+      effects.notes.push(`The focus is on ${quoted(focused)}.`);
   } else {
     const was = kind === "click" ? isChecked(element) : null;
     await click(element, move);
     if (was !== null && element instanceof HTMLInputElement) {
-      return { holds: () => !element.isConnected || element.checked === (element.type === "radio" || !was), shown: () => (element.checked ? "checked" : "unchecked") };
+      return {
+        holds: () => !element.isConnected || element.checked === (element.type === "radio" || !was),
+        shown: () => (element.checked ? "checked" : "unchecked"),
+      };
     }
   }
   return undefined;
@@ -137,7 +160,10 @@ async function makeMove(element, move, pause) {
 
 /** @param {Element} field @param {Check} check */
 function readingOf(field, { shown }) {
-  return { label: nameOf(field) || roleOf(field), value: shown?.() ?? (field.closest(".monaco-editor") ? rawValue(field) : heldValue(field)) };
+  return {
+    label: nameOf(field) || roleOf(field),
+    value: shown?.() ?? (field.closest(".monaco-editor") ? rawValue(field) : heldValue(field)),
+  };
 }
 
 /** @param {Map<Element, Check>} checks */
@@ -193,7 +219,10 @@ async function makeMoves(moves, pause, progress) {
       if (check) checks.set(element, check);
       for (const field of kindredOf(element)) if (check || move.kind === "upload") touched.add(field);
       if (commits && effects.invalid && !effects.submitted && move.target?.submits) {
-        throw new PageError(`The form was not sent. ${quoted(effects.invalid)}: ${effects.invalid.validationMessage}`, "invalid_form");
+        throw new PageError(
+          `The form was not sent. ${quoted(effects.invalid)}: ${effects.invalid.validationMessage}`,
+          "invalid_form",
+        );
       }
       // Leaving a field is what makes most forms check and reformat it.
       if (move.kind === "fill") moveFocus(null);
@@ -210,9 +239,12 @@ async function makeMoves(moves, pause, progress) {
 /** The fields that change with this one: the rest of a radio group, or what a custom dropdown fills in. @param {Element} element */
 function kindredOf(element) {
   const form = formOf(element);
-  if (isInputOf(element, "radio") && form) return controlsOf(form).filter((at) => at.getAttribute("name") === element.name);
+  if (isInputOf(element, "radio") && form)
+    return controlsOf(form).filter((at) => at.getAttribute("name") === element.name);
   const wrapper = /menu|combo/.test(handlingOf(element)) && parentOf(element);
-  return wrapper && !wrapper.matches("form, body") ? [element, ...wrapper.querySelectorAll("input, select")] : [element];
+  return wrapper && !wrapper.matches("form, body")
+    ? [element, ...wrapper.querySelectorAll("input, select")]
+    : [element];
 }
 
 answer("Perform", async ({ moves, ...details }) => {

@@ -20,7 +20,10 @@ function movePointer(spot, buttons = 0, holder = spot.hit) {
   pointedAt = new WeakRef(to);
   const [left, entered] = [from?.isConnected ? [...lineage(from)] : [], [...lineage(to)]];
   for (const family of from === to ? [] : ["pointer", "mouse"]) {
-    const [leaving, entering] = [{ buttons, relatedTarget: to }, { buttons, relatedTarget: left[0] }];
+    const [leaving, entering] = [
+      { buttons, relatedTarget: to },
+      { buttons, relatedTarget: left[0] },
+    ];
     if (left[0]) firePointer(left[0], `${family}out`, spot, leaving);
     for (const at of left) if (!entered.includes(at)) firePointer(at, `${family}leave`, spot, leaving);
     firePointer(to, `${family}over`, spot, entering);
@@ -35,7 +38,12 @@ function pressButton(spot, button, detail) {
   const init = { button, buttons: button ? 2 : 1, detail };
   const asMouse = firePointer(spot.hit, "pointerdown", spot, init);
   if (asMouse && firePointer(spot.hit, "mousedown", spot, init)) {
-    moveFocus(nearest(spot.hit, (at) => /** @type {HTMLElement} */ (at).tabIndex >= 0 || at.matches("[tabindex], [contenteditable]")));
+    moveFocus(
+      nearest(
+        spot.hit,
+        (at) => /** @type {HTMLElement} */ (at).tabIndex >= 0 || at.matches("[tabindex], [contenteditable]"),
+      ),
+    );
   }
   return asMouse;
 }
@@ -87,7 +95,9 @@ function opensNewTab(linkOrForm) {
   const name = linkOrForm.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target");
   if (!name || /^_(self|parent|top)$/i.test(name) || name === window.name) return false;
   // Any other name may be that of a frame which this one cannot see.
-  return name === "_blank" || (window === top && !document.querySelector(`:is(iframe, frame)[name="${CSS.escape(name)}"]`));
+  return (
+    name === "_blank" || (window === top && !document.querySelector(`:is(iframe, frame)[name="${CSS.escape(name)}"]`))
+  );
 }
 
 /** @param {Element} element @param {Wire.Move} move */
@@ -105,18 +115,28 @@ async function drag(element, { at, to, by }) {
   }
   // The first short step passes the distance at which pages tell a drag from a click.
   const length = Math.hypot(end.x - start.x, end.y - start.y);
-  const parts = [Math.min(6 / length, 1 / DRAG_STEPS), ...Array.from({ length: DRAG_STEPS }, (_, i) => (i + 1) / DRAG_STEPS), 1];
+  const parts = [
+    Math.min(6 / length, 1 / DRAG_STEPS),
+    ...Array.from({ length: DRAG_STEPS }, (_, i) => (i + 1) / DRAG_STEPS),
+    1,
+  ];
   const path = parts.map((part) => ({ x: start.x + (end.x - start.x) * part, y: start.y + (end.y - start.y) * part }));
   movePointer(start);
   pressButton(start, 0, 1);
   await nextTurn();
-  const source = nearest(start.hit, (at) => /** @type {HTMLElement} */ (at).draggable && !at.matches("img:not([draggable]), a:not([draggable])"));
+  const source = nearest(
+    start.hit,
+    (at) => /** @type {HTMLElement} */ (at).draggable && !at.matches("img:not([draggable]), a:not([draggable])"),
+  );
   const dataTransfer = new DataTransfer();
   if (source && firePointer(source, "dragstart", start, { dataTransfer, buttons: 1 })) {
     firePointer(start.hit, "pointercancel", start);
     return dragAndDrop(source, path, dataTransfer);
   }
-  const spotAt = (/** @type {Wire.Point} */ point) => ({ ...point, hit: elementAt(point.x, point.y) ?? document.documentElement });
+  const spotAt = (/** @type {Wire.Point} */ point) => ({
+    ...point,
+    hit: elementAt(point.x, point.y) ?? document.documentElement,
+  });
   const holder = () => (start.hit.isConnected ? start.hit : document.documentElement);
   for (const point of path) {
     movePointer(spotAt(point), 1, holder());

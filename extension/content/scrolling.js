@@ -9,7 +9,9 @@ function scrollsToward(element, way) {
   const room = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
   if (room < 2) return false;
   if (element === document.scrollingElement) {
-    return [element, document.body].every((at) => !/hidden|clip/.test(getComputedStyle(at)[sideways ? "overflowX" : "overflowY"]));
+    return [element, document.body].every(
+      (at) => !/hidden|clip/.test(getComputedStyle(at)[sideways ? "overflowX" : "overflowY"]),
+    );
   }
   // The body's overflow is the page's, unless the root has one of its own.
   if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
@@ -25,16 +27,28 @@ function scrollerOf(element, way) {
   if (!dialog && scrollsToward(page, way) && page.scrollHeight > innerHeight * 1.1) return page;
   const sizeInView = (/** @type {Element} */ at) => {
     const { left, right, top, bottom } = at.getBoundingClientRect();
-    return Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) * Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0));
+    return (
+      Math.max(0, Math.min(right, innerWidth) - Math.max(left, 0)) *
+      Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0))
+    );
   };
-  const areas = elementsUnder(dialog ?? document.documentElement, (at) => at !== page && scrollsToward(at, way) && isRendered(at));
-  return areas.filter(sizeInView).sort((a, b) => sizeInView(b) - sizeInView(a))[0] ?? (dialog ? scrollerOf(dialog, way) : page);
+  const areas = elementsUnder(
+    dialog ?? document.documentElement,
+    (at) => at !== page && scrollsToward(at, way) && isRendered(at),
+  );
+  return (
+    areas.filter(sizeInView).sort((a, b) => sizeInView(b) - sizeInView(a))[0] ??
+    (dialog ? scrollerOf(dialog, way) : page)
+  );
 }
 
 /** Returns whether it moved. @param {Element} area @param {string} way */
 function shiftView(area, way) {
   const { scrollTop, scrollLeft, scrollHeight } = area;
-  const [across, down] = [Math.min(area.clientWidth, innerWidth) * SCREENFUL, Math.min(area.clientHeight, innerHeight) * SCREENFUL];
+  const [across, down] = [
+    Math.min(area.clientWidth, innerWidth) * SCREENFUL,
+    Math.min(area.clientHeight, innerHeight) * SCREENFUL,
+  ];
   const top = { down, up: -down, bottom: scrollHeight, top: -scrollHeight }[way] ?? 0;
   area.scrollBy({ top, left: { right: across, left: -across }[way] ?? 0, behavior: "instant" });
   const moved = area.scrollTop !== scrollTop || area.scrollLeft !== scrollLeft;

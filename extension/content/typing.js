@@ -17,8 +17,12 @@ const VALUE_FORMATS = {
 
 /** @param {Element} element */
 function takesText(element) {
-  if (element instanceof HTMLInputElement) return isTextControl(element) || /** @type {HTMLInputElement} */ (element).type in VALUE_FORMATS;
-  return element.matches("textarea, [role=textbox], [role=searchbox]") || (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable);
+  if (element instanceof HTMLInputElement)
+    return isTextControl(element) || /** @type {HTMLInputElement} */ (element).type in VALUE_FORMATS;
+  return (
+    element.matches("textarea, [role=textbox], [role=searchbox]") ||
+    (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable)
+  );
 }
 
 /** Unmasked, so it must not leave the page. @param {Element} element @returns {string} */
@@ -28,13 +32,22 @@ function rawValue(element) {
     const lines = /** @type {HTMLElement[]} */ ([...monaco.children]).sort((a, b) => a.offsetTop - b.offsetTop);
     return lines.map((line) => line.textContent?.replaceAll("\u00a0", " ")).join("\n");
   }
-  return isNativeField(element) ? element.value : (element.getAttribute("aria-valuenow") ?? /** @type {HTMLElement} */ (element).innerText.trim());
+  return isNativeField(element)
+    ? element.value
+    : (element.getAttribute("aria-valuenow") ?? /** @type {HTMLElement} */ (element).innerText.trim());
 }
 
 /** Whether `held` is `typed`, give or take formatting. @param {string} held @param {string} typed */
 function keeps(held, typed) {
-  const [has, wants] = [held, typed].map((text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, ""));
-  const [number, wanted] = [held, typed].map((text) => (/\d/.test(text) ? Number(text.replace(/[\s,%\p{Sc}]/gu, "")) : NaN));
+  const [has, wants] = [held, typed].map((text) =>
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, ""),
+  );
+  const [number, wanted] = [held, typed].map((text) =>
+    /\d/.test(text) ? Number(text.replace(/[\s,%\p{Sc}]/gu, "")) : NaN,
+  );
   // A decimal comma makes "12,50" of 12.5.
   if (!Number.isNaN(number + wanted)) return number === wanted || (/,\d\d?\D*$/.test(held) && number / 100 === wanted);
   return wants ? has.includes(wants) : typed ? squeeze(held).includes(squeeze(typed)) : !has;
@@ -51,7 +64,9 @@ async function typeInto(element, text, append) {
   moveFocus(element);
   if (handlingOf(element) === "slider") return slideTo(element, text);
   if (focusedElement() !== element) {
-    throw new PageError(`${quoted(element)} passed the focus on, so nothing was typed. Take a snapshot, and type where it went.`);
+    throw new PageError(
+      `${quoted(element)} passed the focus on, so nothing was typed. Take a snapshot, and type where it went.`,
+    );
   }
   if (exotic && element.type !== "number") {
     element.value = text.trim().replace(" ", "T");
@@ -69,7 +84,9 @@ async function typeInto(element, text, append) {
 
 /** Tried on a spare field, as a bad value would wipe the real one. @param {HTMLInputElement} field @param {string} text */
 function assertFormat(field, text) {
-  const spare = Object.assign(document.createElement("input"), { type: field.type === "range" ? "number" : field.type });
+  const spare = Object.assign(document.createElement("input"), {
+    type: field.type === "range" ? "number" : field.type,
+  });
   spare.value = text.trim();
   if (field.type === "color" ? spare.value !== text.trim().toLowerCase() : text.trim() && !spare.value) {
     throw new PageError(`${quoted(field)} takes ${VALUE_FORMATS[field.type]}. It was left as it was.`);
@@ -87,13 +104,15 @@ function typeKeys(field, text, append) {
   const boxes = [field];
   const insert = (/** @type {string} */ data) => editAtCaret(boxes[boxes.length - 1], "insertText", "insertText", data);
   // A line break is never a press of Enter, which could send the text.
-  const press = (/** @type {string} */ character) => (/[\n\t]/.test(character) ? insert(character) : pressKey(boxes[boxes.length - 1], keyFor(character)));
+  const press = (/** @type {string} */ character) =>
+    /[\n\t]/.test(character) ? insert(character) : pressKey(boxes[boxes.length - 1], keyFor(character));
   // Most pages need only a first and a last key. A mask or a row of one-digit boxes needs them all.
   const plain = characters.length > 2 && press(characters.shift() ?? "") && field.maxLength !== 1;
   if (plain || characters.length > MOST_KEYS_TYPED) insert(characters.splice(0, characters.length - 1).join(""));
   for (const character of characters) {
     const next = focusedElement();
-    if (next instanceof HTMLInputElement && !boxes.includes(next) && next.maxLength === 1 && field.maxLength === 1) boxes.push(next);
+    if (next instanceof HTMLInputElement && !boxes.includes(next) && next.maxLength === 1 && field.maxLength === 1)
+      boxes.push(next);
     press(character);
   }
   commitValue(field);
@@ -119,7 +138,9 @@ async function pasteInto(editor, text, append) {
   /** @type {Wire.Key} */
   const selectAll = { ...keyFor("a"), modifiers: [mac ? "Meta" : "Control"] };
   /** @type {Wire.Key} */
-  const toEnd = mac ? { ...namedKey("ArrowDown", 40), modifiers: ["Meta"] } : { ...namedKey("End", 35), modifiers: ["Control"] };
+  const toEnd = mac
+    ? { ...namedKey("ArrowDown", 40), modifiers: ["Meta"] }
+    : { ...namedKey("End", 35), modifiers: ["Control"] };
   await nextTurn();
   pressKey(editor, append ? toEnd : selectAll);
   // Editors read the selection in this event, which Chrome would send too late.
@@ -139,7 +160,9 @@ async function slideTo(slider, text) {
   if (Number.isNaN(goal)) throw new PageError(`${quoted(slider)} takes a number.`);
   const gap = () => goal - Number(slider.getAttribute("aria-valuenow"));
   const upright = slider.matches("[role=spinbutton], [aria-orientation=vertical]");
-  const [less, more] = upright ? [namedKey("ArrowDown", 40), namedKey("ArrowUp", 38)] : [namedKey("ArrowLeft", 37), namedKey("ArrowRight", 39)];
+  const [less, more] = upright
+    ? [namedKey("ArrowDown", 40), namedKey("ArrowUp", 38)]
+    : [namedKey("ArrowLeft", 37), namedKey("ArrowRight", 39)];
   for (let steps = 0, before = Infinity; gap() && Math.abs(gap()) < before && steps < MOST_SLIDER_STEPS; steps++) {
     before = Math.abs(gap());
     pressKey(slider, gap() > 0 ? more : less);

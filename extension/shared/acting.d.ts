@@ -18,6 +18,7 @@ declare namespace Wire {
     ref: string | null;
     name: string | null;
     exact: boolean;
+    strict: boolean;
     role: string | null;
     within: string | null;
     nth: number | null;

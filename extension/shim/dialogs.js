@@ -109,25 +109,14 @@
     return Object.defineProperty(standIn, "location", { get: () => place, set: go });
   });
 
-  // A link that is not in the document saves its file with no event that the content script could hear.
-  for (const [owner, name] of /** @type {const} */ ([
-    [HTMLElement.prototype, "click"],
-    [EventTarget.prototype, "dispatchEvent"],
-  ])) {
-    wrap(owner, name, (native, element, args) => {
-      const saves = element instanceof HTMLAnchorElement && element.hasAttribute("download");
-      if (saves && (args[0]?.type ?? "click") === "click" && causeNow().origin.kind === "action") tell("download");
-      return Reflect.apply(native, element, args);
-    });
-  }
-
   // The content script gives the attached files to the field whose chooser the page tries to open.
   for (const [owner, name] of /** @type {const} */ ([
     [HTMLElement.prototype, "click"],
     [HTMLInputElement.prototype, "showPicker"],
   ])) {
     wrap(owner, name, (native, element, args) => {
-      const choosing = causeNow().origin.kind === "action" && element instanceof HTMLInputElement && element.type === "file";
+      const choosing =
+        causeNow().origin.kind === "action" && element instanceof HTMLInputElement && element.type === "file";
       if (!choosing) return Reflect.apply(native, element, args);
       // An event is the only way to pass an element between worlds, and only from within the document.
       const loose = !element.isConnected;

@@ -36,6 +36,8 @@ class Locate(PageRequest[Located]):
     ref: str | None = None
     name: str | None = None
     exact: bool = False
+    # For saved scripts, which must never act on a look-alike in another form or row.
+    strict: bool = False
     role: str | None = None
     # Words of its row or section.
     within: str | None = None

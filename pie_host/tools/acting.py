@@ -33,7 +33,9 @@ def step_on(target: Target, verb: str, text: str = "") -> Step:
     link = target.element.link if verb == "click" else None
     # Other kinds of link run a script, save a file or start another program, and leave the tab where it is.
     url = link if link and link.scheme not in ("javascript", "blob", "data") else None
-    return Step.model_validate({"verb": verb, "place": target.place, "element": target.element, "text": text, "url": url})
+    return Step.model_validate(
+        {"verb": verb, "place": target.place, "element": target.element, "text": text, "url": url}
+    )
 
 
 def act_on(target: Target, kind: str, steps: list[Step], **details: Any) -> Act:
@@ -63,7 +65,9 @@ class Job:
         acts = self.acts[self.start :]
         steps = [step for act in acts for step in act.steps]
         if self.reply is not None:
-            steps.append(Step(verb="confirm", place=acts[0].target.place, text=f"A prompt, which will get: {self.reply}"))
+            steps.append(
+                Step(verb="confirm", place=acts[0].target.place, text=f"A prompt, which will get: {self.reply}")
+            )
         if self.accept:
             confirm = Step(verb="confirm", place=acts[0].target.place, text=self.accept[-1])
             return Plan(Facts(summary=f'Answer OK to "{self.accept[-1]}"', steps=[confirm]), self._run)
@@ -99,16 +103,22 @@ class Job:
         """Returns how many acts have been made, and what came of the last frame's."""
         browser, page = await self.context.workspace.browser(), await self.context.workspace.page()
         made, settled = self.start, None
-        for (frame, document), group in groupby(self.acts[made:], lambda act: (act.target.frame, act.target.place.document)):
+        for (frame, document), group in groupby(
+            self.acts[made:], lambda act: (act.target.frame, act.target.place.document)
+        ):
             if settled:
                 self.progress.add(settled)
             moves = [self._revealed(act) for act in group]
             if moves[0].kind != "scroll" and (cover := await cover_over(page, frame, page.top)):
                 named = cover if page.top.origin in self.context.guard.granted else "an overlay"
-                return made, Settled(failure=Failure(message=f"Its frame is covered by {named}. Close that first.", code="covered"))
+                return made, Settled(
+                    failure=Failure(message=f"Its frame is covered by {named}. Close that first.", code="covered")
+                )
             if self.prepare:
                 await self.prepare(moves)
-            request = Perform(moves=moves, accept=list(self.accept), reply=self.reply, covers=self.context.guard.covered)
+            request = Perform(
+                moves=moves, accept=list(self.accept), reply=self.reply, covers=self.context.guard.covered
+            )
             settled = await perform(browser, page, frame, document, request)
             count = len(moves) if settled.made is None else settled.made
             made += count

@@ -134,15 +134,21 @@ def upload_act(context: Context, target: Target, names: list[str]) -> Act:
     if not attached:
         raise PieError("Only files that the user attached can be uploaded, and there are none. Ask for one.", "invalid")
     if unknown := [name for name in names if name not in attached]:
-        raise PieError(f"{unknown[0]!r} is not attached, so it cannot be uploaded. Attached: {', '.join(attached)}.", "invalid")
+        raise PieError(
+            f"{unknown[0]!r} is not attached, so it cannot be uploaded. Attached: {', '.join(attached)}.", "invalid"
+        )
     if not names and len(attached) > 1:
         raise PieError(f"Say which files to upload. Attached: {', '.join(attached)}.", "invalid")
     files = [attached[name] for name in names or attached]
     sizes = [len(file.base64.rstrip("=")) * 3 // 4 for file in files]
     if sum(sizes) > MOST_UPLOAD_BYTES:
-        raise PieError(f"Pie uploads at most {MOST_UPLOAD_BYTES >> 20} MB at a time. Ask the user to do this step.", "invalid")
+        raise PieError(
+            f"Pie uploads at most {MOST_UPLOAD_BYTES >> 20} MB at a time. Ask the user to do this step.", "invalid"
+        )
     step = step_on(target, "upload", ", ".join(file.name for file in files))
-    step.details = [CardDetail(label="File", value=f"{file.name} ({size:,} bytes)") for file, size in zip(files, sizes, strict=True)]
+    step.details = [
+        CardDetail(label="File", value=f"{file.name} ({size:,} bytes)") for file, size in zip(files, sizes, strict=True)
+    ]
     return act_on(target, "upload", [step], files=files)
 
 

@@ -29,7 +29,9 @@ def _set(context: Context, target: Target, value: Value) -> Act:
     match target.handling:
         case "toggle":
             # A radio button was picked from its group by the value.
-            chosen = True if target.element.role == "radio" and _picks(target, text) else TRUTHS.get(text.strip().lower())
+            chosen = (
+                True if target.element.role == "radio" and _picks(target, text) else TRUTHS.get(text.strip().lower())
+            )
             if chosen is None:
                 raise PieError(f'"{target.label}" is a {target.element.role}. Set it to true or false.', "invalid")
             step = step_on(target, "click", "checked" if chosen else "unchecked")

@@ -14,7 +14,7 @@ from pie_host.protocol.acting import (
     Settled,
     TakeDialogs,
 )
-from pie_host.protocol.browser import CloseTabs, CreateTab, GetTab, Loaded, Url
+from pie_host.protocol.browser import CloseTabs, GetTab, Loaded, Url
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.tools.context import Context
@@ -95,7 +95,9 @@ def _plan_history(context: Context, way: str) -> Plan:
     return Plan(Facts(summary=f"Go {way}", steps=[Step(verb="navigate")]), lambda: _leave(context, progress, go))
 
 
-async def _leave(context: Context, progress: Progress, go: Callable[[], Awaitable[None]], force: bool = False) -> Output:
+async def _leave(
+    context: Context, progress: Progress, go: Callable[[], Awaitable[None]], force: bool = False
+) -> Output:
     browser, page = await context.workspace.browser(), await context.workspace.page()
     if not await browser.call(AskToLeave(tab=page.tab, force=force)):
         return _ask_to_leave(context, progress, go, [])
@@ -126,7 +128,7 @@ async def _load(context: Context, progress: Progress, url: Url) -> None:
 
 async def _open_in_background(context: Context, progress: Progress, url: Url) -> Output:
     browser, opener = await context.workspace.browser(), context.workspace.tab
-    tab = context.workspace.tab = (await browser.call(CreateTab(active=False))).id
+    tab = context.workspace.tab = (await context.workspace.new_page(active=False)).tab
     try:
         await _load(context, progress, url)
     finally:
@@ -141,6 +143,7 @@ async def _open_in_background(context: Context, progress: Progress, url: Url) ->
 async def _move_to(context: Context, progress: Progress, tab: int) -> None:
     progress.lines.append(f"It opened tab {tab}, where the task is now. It was in tab {context.workspace.tab}.")
     context.workspace.tab = tab
+    context.workspace.opened.add(tab)
     browser, page = await context.workspace.browser(), await context.workspace.page()
     await finish_loading(browser, page, page.top, Loaded())
 

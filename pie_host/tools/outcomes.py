@@ -44,7 +44,9 @@ class Progress:
         elif download.state == "interrupted":
             self.fault = f"The download failed ({download.error})."
         else:
-            self.lines.append(f'Still downloading "{name}".' if name else "Chrome is asking the user where to save a download.")
+            self.lines.append(
+                f'Still downloading "{name}".' if name else "Chrome is asking the user where to save a download."
+            )
 
 
 async def tell_outcome(context: Context, progress: Progress) -> Output:

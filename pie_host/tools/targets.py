@@ -46,7 +46,7 @@ async def find(
 ) -> Target:
     """With no `target`, the focused element."""
     page = await context.workspace.page()
-    request = Locate(aim=aim, choice=choice, exact=context.strict)
+    request = Locate(aim=aim, choice=choice, exact=context.strict, strict=context.strict)
     if target is None:
         found = (await _search(page, page.top, request, None))[-1:]
     elif not (target := target.strip()):
@@ -86,7 +86,9 @@ def _readings(request: Locate, target: str) -> list[Locate]:
         with suppress(ValueError):
             name, within = (json.loads(part or "null", strict=False) for part in (parts[2], parts[3]))
             narrowed = {"role": parts[1], "name": name, "within": within, "nth": int(parts[4]) if parts[4] else None}
-            return [reading.model_copy(update={"exact": True}) for reading in (request.model_copy(update=narrowed), literal)]
+            return [
+                reading.model_copy(update={"exact": True}) for reading in (request.model_copy(update=narrowed), literal)
+            ]
     return [literal]
 
 
@@ -137,5 +139,5 @@ def _only_match(context: Context, target: str, aim: Aim, found: list[tuple[Frame
         for element in (candidate.element for candidate in located.candidates)
     ]
     context.guard.seen |= {frame.origin for frame, _ in found} & granted
-    advice = f"'{target}' matches {total} elements. Use a ref, or \"label\" in \"words of its row\":"
+    advice = f'\'{target}\' matches {total} elements. Use a ref, or "label" in "words of its row":'
     raise PieError("\n".join([advice, *candidates]), "ambiguous")

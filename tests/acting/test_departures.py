@@ -83,12 +83,19 @@ async def test_the_task_follows_a_new_tab_and_works_there_unseen(pie, web, visit
 async def test_downloads_are_reported_once_they_are_saved(web, home, tmp_path):
     profile = tmp_path / "profile"
     (profile / "Default").mkdir(parents=True)
-    settings = {"download": {"default_directory": str(tmp_path)}, "profile": {"default_content_setting_values": {"automatic_downloads": 1}}}
+    settings = {
+        "download": {"default_directory": str(tmp_path)},
+        "profile": {"default_content_setting_values": {"automatic_downloads": 1}},
+    }
     (profile / "Default/Preferences").write_text(json.dumps(settings))
     web.add("/export", Reply("a,b", headers={"Content-Disposition": "attachment; filename=rows.csv"}, type="text/csv"))
-    blob = "Object.assign(document.createElement(`a`), {href: URL.createObjectURL(new Blob([`a,b`])), download: `made.csv`}).click()"
+    blob = "Object.assign(document.createElement(`a`), {href: window.URL.createObjectURL(new Blob([`a,b`])), download: `made.csv`}).click()"
     async with Pie.launch(browser_args=OFFLINE_ARGS, profile=profile) as pie:
-        await pie.open(web.page(f"<a href=/export>Link</a> <a href=/export target=_blank>Tab</a> <button onclick='{blob}'>Made</button>"))
+        await pie.open(
+            web.page(
+                f"<a href=/export>Link</a> <a href=/export target=_blank>Tab</a> <button onclick='{blob}'>Made</button>"
+            )
+        )
         for target in ("Made", "Link", "Tab"):
             result = await pie.call("click", target=target)
             assert [Path(path).read_text() for path in result.data["downloads"]] == ["a,b"], (target, result.text)

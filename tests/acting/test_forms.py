@@ -39,7 +39,9 @@ list.onclick = (event) => { say(city.value = event.target.closest('li').textCont
 async def test_every_kind_of_field_in_one_call_and_one_card(pie, web, visit, cards):
     await visit(EVERY_KIND)
     fields = {"Name": "Zoë 李", "Notes": "a\nb", "Born": "1815-12-10", "Volume": 30, "Count": "-1.5", "Tags": ["b"]}
-    result = await pie.call("fill_form", fields={**fields, "Size": "Large", "I agree": True, "News": False}, submit="Save")
+    result = await pie.call(
+        "fill_form", fields={**fields, "Size": "Large", "I agree": True, "News": False}, submit="Save"
+    )
     assert result.ok, result.text
     sent = {"name": "Zoë 李", "notes": "a\r\nb", "born": "1815-12-10", "volume": "30", "count": "-1.5", "tags": "b"}
     assert [hit.form for hit in web.writes] == [{**sent, "size": "l", "terms": "on"}]
@@ -72,7 +74,9 @@ async def test_a_form_that_the_browser_refuses_is_a_failure(pie, visit):
 
 
 async def test_a_form_in_another_sites_frame_is_filled_after_a_card(pie, web, visit, cards):
-    inner = web.page("<form method=post action=/save><label>Name <input name=n></label><button>Save</button>", "pay.test")
+    inner = web.page(
+        "<form method=post action=/save><label>Name <input name=n></label><button>Save</button>", "pay.test"
+    )
     await visit(f"<iframe src={inner}></iframe>")
     assert (await pie.call("fill_form", fields={"Name": "Ada"}, submit="Save")).ok
     assert [(hit.host, hit.form) for hit in web.writes] == [("pay.test", {"n": "Ada"})]

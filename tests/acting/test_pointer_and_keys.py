@@ -17,7 +17,11 @@ async def test_a_click_is_the_whole_sequence(pie, visit, said):
 
 @pytest.mark.parametrize(
     ("how", "events"),
-    [("double", ["mouseenter", "click", "click", "dblclick"]), ("right", ["mouseenter", "contextmenu"]), ("hover", ["mouseenter"])],
+    [
+        ("double", ["mouseenter", "click", "click", "dblclick"]),
+        ("right", ["mouseenter", "contextmenu"]),
+        ("hover", ["mouseenter"]),
+    ],
 )
 async def test_other_uses_of_the_pointer(pie, visit, said, how, events):
     await visit("<button id=it>Go</button>" + listening("click", "dblclick", "contextmenu", "mouseenter"))
@@ -58,7 +62,9 @@ async def test_drag_and_drop(pie, visit, said, cards):
 
 
 async def test_keys_have_their_default_actions(pie, visit, said):
-    await visit("<input aria-label=A value=abc><input aria-label=B type=checkbox onchange='say(checked)'><button onclick='say(`go`)'>Go</button>")
+    await visit(
+        "<input aria-label=A value=abc><input aria-label=B type=checkbox onchange='say(checked)'><button onclick='say(`go`)'>Go</button>"
+    )
     await pie.call("press_key", key="End", target="A")
     await pie.call("press_key", key="Backspace", times=2)
     assert '"ax"' in (await pie.call("press_key", key="x")).text
@@ -87,7 +93,9 @@ async def test_a_key_that_submits_needs_a_card(pie, web, visit, cards, key, targ
 
 async def test_a_typed_line_break_is_never_a_press_of_enter(pie, visit, said):
     await visit("<textarea aria-label=Chat onkeydown='event.key == `Enter` && say(`sent`)'></textarea>")
-    assert (await pie.call("type_text", target="Chat", text="\nhi\nthere\n")).data["values"] == {"Chat": "\nhi\nthere\n"}
+    assert (await pie.call("type_text", target="Chat", text="\nhi\nthere\n")).data["values"] == {
+        "Chat": "\nhi\nthere\n"
+    }
     assert await said() == []
 
 

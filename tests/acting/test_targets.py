@@ -7,7 +7,9 @@ from pie_host.tools.keys import parse_key, spell_key
 from tests.support.web import Reply
 
 PEOPLE = "<table>{}<tr><td>Grace<td></table>".format(
-    "".join(f"<tr><td>{name}<td><button onclick='say(`{name}`)'>Edit</button>" for name in ("Ada Lovelace", "Ada", "Adam"))
+    "".join(
+        f"<tr><td>{name}<td><button onclick='say(`{name}`)'>Edit</button>" for name in ("Ada Lovelace", "Ada", "Adam")
+    )
 )
 
 
@@ -36,7 +38,12 @@ async def test_a_row_narrows_a_label(pie, visit, said):
 
 
 async def test_a_heading_narrows_a_field(pie, visit, said):
-    await visit("".join(f"<h2>{part}</h2><p><label>City <input onchange='say(`{part}`)'></label>" for part in ("Billing", "Shipping")))
+    await visit(
+        "".join(
+            f"<h2>{part}</h2><p><label>City <input onchange='say(`{part}`)'></label>"
+            for part in ("Billing", "Shipping")
+        )
+    )
     assert (await pie.call("type_text", target='"City" in "Shipping"', text="Oslo")).ok
     assert await said() == ["Shipping"]
 
@@ -77,7 +84,9 @@ async def test_a_banner_is_named_and_not_clicked_through(pie, visit, said):
 
 async def test_a_banner_over_a_frame_is_not_clicked_through(pie, web, visit):
     inner = web.page("<button onclick='fetch(`/clicked`)'>Continue</button>")
-    await visit(f"<iframe src={inner}></iframe><div style='position:fixed;inset:0;background:#eee'>We use cookies</div>")
+    await visit(
+        f"<iframe src={inner}></iframe><div style='position:fixed;inset:0;background:#eee'>We use cookies</div>"
+    )
     result = await pie.call("click", target="Continue")
     assert not result.ok
     assert "We use cookies" in result.text
@@ -103,7 +112,14 @@ async def test_a_label_is_looked_for_again_while_the_page_loads(pie, web, visit,
 
 @pytest.mark.parametrize(
     ("written", "meant"),
-    [("ctrl+shift+z", "Control+Shift+Z"), ("Ctrl+A", "Control+a"), ("esc", "Escape"), (" ", "Space"), ("+", "+"), ("ctrl++", "Control++")],
+    [
+        ("ctrl+shift+z", "Control+Shift+Z"),
+        ("Ctrl+A", "Control+a"),
+        ("esc", "Escape"),
+        (" ", "Space"),
+        ("+", "+"),
+        ("ctrl++", "Control++"),
+    ],
 )
 def test_keys_are_read_as_people_write_them(written, meant):
     assert spell_key(parse_key(written)) == meant
