@@ -68,7 +68,7 @@ function aimAt(element, at) {
   /** @type {Spot | null} */
   let fallback = null;
   for (const block of /** @type {const} */ ([null, "nearest", "center", "start", "end"])) {
-    const shown = isRendered(element) ? element : /** @type {HTMLInputElement} */ ((element).labels?.[0] ?? element);
+    const shown = [element, ...labellersOf(element)].find(isRendered) ?? element;
     if (block) shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     for (const { x, y } of pointsIn(element, at)) {
       const under = elementAt(x, y);

@@ -97,23 +97,25 @@ function assertFormat(field, text) {
 function typeKeys(field, text, append) {
   const lines = text.replace(/\r\n?/g, "\n");
   const characters = [...(field instanceof HTMLInputElement ? lines.replace(/\n+$/, "").replaceAll("\n", " ") : lines)];
+  const total = characters.length;
   const wanted = (append ? field.value : "") + characters.join("");
   field.select();
   if (append) getSelection()?.modify("move", "forward", "documentboundary");
   else if (!text && field.value) pressKey(field, namedKey("Backspace", 8));
   const boxes = [field];
-  const insert = (/** @type {string} */ data) => editAtCaret(boxes[boxes.length - 1], "insertText", "insertText", data);
-  // A line break is never a press of Enter, which could send the text.
-  const press = (/** @type {string} */ character) =>
-    /[\n\t]/.test(character) ? insert(character) : pressKey(boxes[boxes.length - 1], keyFor(character));
-  // Most pages need only a first and a last key. A mask or a row of one-digit boxes needs them all.
-  const plain = characters.length > 2 && press(characters.shift() ?? "") && field.maxLength !== 1;
-  if (plain || characters.length > MOST_KEYS_TYPED) insert(characters.splice(0, characters.length - 1).join(""));
-  for (const character of characters) {
+  /** A line break is never a press of Enter, which could send the text. @param {string} character */
+  const keyOf = (character) => keyFor(/[\n\t]/.test(character) ? " " : character);
+  // The text goes in with its first key. A mask that takes that key over, or a row of one-digit boxes, needs each.
+  while (characters.length) {
     const next = focusedElement();
-    if (next instanceof HTMLInputElement && !boxes.includes(next) && next.maxLength === 1 && field.maxLength === 1)
-      boxes.push(next);
-    press(character);
+    const nextBox = next instanceof HTMLInputElement && next.maxLength === 1 && field.maxLength === 1;
+    if (nextBox && !boxes.includes(next)) boxes.push(next);
+    const [box, key] = [boxes[boxes.length - 1], keyOf(characters[0])];
+    const unhandled = fireKey(box, "keydown", key) && fireKey(box, "keypress", key);
+    const atOnce = unhandled && box.maxLength !== 1 && characters.length === total;
+    const piece = characters.splice(0, atOnce || total > MOST_KEYS_TYPED ? total : 1);
+    if (unhandled) editAtCaret(box, "insertText", "insertText", piece.join(""));
+    fireKey(box, "keyup", keyOf(piece[piece.length - 1]));
   }
   commitValue(field);
   return () => keeps(boxes.map((box) => box.value).join(""), wanted);

@@ -81,7 +81,7 @@ class Job:
             if not (asked.after_write or settled.leaving or len(self.accept) >= MOST_CONFIRMS):
                 # The page cannot be kept waiting for a card, so it was told no. On approval the act is made again.
                 return _then(replace(self, accept=(*self.accept, asked.text), start=max(made - 1, self.start))._again)
-            self.progress.fault = "Pie answered Cancel, as answering OK would repeat what the page has already done. Ask the user to do this step."
+            self.progress.fault = "Answering OK would repeat what the page has already done. Ask the user to do this."
         self.progress.add(settled)
         failure, resume = settled.failure, self.resume
         if self.progress.fault:

@@ -7,24 +7,57 @@ from pie_host.protocol.acting import Key
 from pie_host.protocol.errors import PieError
 
 NAMED = {
-    "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Space": 32, "PageUp": 33, "PageDown": 34, "End": 35,
-    "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Insert": 45, "Delete": 46,
+    "Backspace": 8,
+    "Tab": 9,
+    "Enter": 13,
+    "Escape": 27,
+    "Space": 32,
+    "PageUp": 33,
+    "PageDown": 34,
+    "End": 35,
+    "Home": 36,
+    "ArrowLeft": 37,
+    "ArrowUp": 38,
+    "ArrowRight": 39,
+    "ArrowDown": 40,
+    "Insert": 45,
+    "Delete": 46,
     **{f"F{number}": 111 + number for number in range(1, 13)},
 }
 SPELLINGS = {
     **{name.lower(): name for name in NAMED},
     **{side.lower(): f"Arrow{side}" for side in ("Left", "Up", "Right", "Down")},
-    "return": "Enter", "\n": "Enter", "\t": "Tab", "esc": "Escape", "del": "Delete", " ": "Space",
+    "return": "Enter",
+    "\n": "Enter",
+    "\t": "Tab",
+    "esc": "Escape",
+    "del": "Delete",
+    " ": "Space",
 }
 MODIFIERS = {
-    "control": "Control", "ctrl": "Control", "alt": "Alt", "option": "Alt", "shift": "Shift",
-    "meta": "Meta", "cmd": "Meta", "command": "Meta", "mod": "Meta" if sys.platform == "darwin" else "Control",
+    "control": "Control",
+    "ctrl": "Control",
+    "alt": "Alt",
+    "option": "Alt",
+    "shift": "Shift",
+    "meta": "Meta",
+    "cmd": "Meta",
+    "command": "Meta",
+    "mod": "Meta" if sys.platform == "darwin" else "Control",
 }
 # By the unshifted and the shifted character.
 PUNCTUATION = {
-    ";:": ("Semicolon", 186), "=+": ("Equal", 187), ",<": ("Comma", 188), "-_": ("Minus", 189),
-    ".>": ("Period", 190), "/?": ("Slash", 191), "`~": ("Backquote", 192), "[{": ("BracketLeft", 219),
-    "\\|": ("Backslash", 220), "]}": ("BracketRight", 221), "'\"": ("Quote", 222),
+    ";:": ("Semicolon", 186),
+    "=+": ("Equal", 187),
+    ",<": ("Comma", 188),
+    "-_": ("Minus", 189),
+    ".>": ("Period", 190),
+    "/?": ("Slash", 191),
+    "`~": ("Backquote", 192),
+    "[{": ("BracketLeft", 219),
+    "\\|": ("Backslash", 220),
+    "]}": ("BracketRight", 221),
+    "'\"": ("Quote", 222),
     **{f"{digit}{sign}": (f"Digit{digit}", 48 + digit) for digit, sign in enumerate(")!@#$%^&*(")},
 }
 

@@ -66,7 +66,7 @@ def _short(text: str) -> str:
 
 
 def _tell_dialog(dialog: Dialog) -> str:
-    told = f"The page showed {'an' if dialog.kind == 'alert' else 'a'} {dialog.kind}: {json.dumps(dialog.text, ensure_ascii=False)}"
+    told = f"The page's {dialog.kind} said: {json.dumps(dialog.text, ensure_ascii=False)}"
     if dialog.kind == "alert":
         return told
     if dialog.kind == "prompt" and not dialog.accepted:

@@ -50,7 +50,8 @@ def widget(web, bundles):
         web.add("/widget.js", Reply((bundles / f"{name}.js").read_bytes(), type="text/javascript; charset=utf-8"))
         web.add("/widget.css", Reply(style.read_bytes() if style.exists() else "", type="text/css"))
         return (
-            "<link rel=stylesheet href=/widget.css><button onclick='fetch(`/state?text=${encodeURIComponent(held())}`)'>"
+            "<link rel=stylesheet href=/widget.css>"
+            "<button onclick='fetch(`/state?text=${encodeURIComponent(held())}`)'>"
             "Report</button><div id=mount style='width:600px;height:300px'></div><script src=/widget.js></script>"
         )
 

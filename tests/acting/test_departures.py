@@ -89,7 +89,8 @@ async def test_downloads_are_reported_once_they_are_saved(web, home, tmp_path):
     }
     (profile / "Default/Preferences").write_text(json.dumps(settings))
     web.add("/export", Reply("a,b", headers={"Content-Disposition": "attachment; filename=rows.csv"}, type="text/csv"))
-    blob = "Object.assign(document.createElement(`a`), {href: window.URL.createObjectURL(new Blob([`a,b`])), download: `made.csv`}).click()"
+    address = "window.URL.createObjectURL(new Blob([`a,b`]))"
+    blob = f"Object.assign(document.createElement(`a`), {{href: {address}, download: `made.csv`}}).click()"
     async with Pie.launch(browser_args=OFFLINE_ARGS, profile=profile) as pie:
         await pie.open(
             web.page(

@@ -86,9 +86,11 @@ async def test_a_form_in_another_sites_frame_is_filled_after_a_card(pie, web, vi
 async def test_fields_that_depend_on_earlier_ones(pie, web, visit):
     web.add("/towns", lambda _: time.sleep(0.2) or "<option>Oslo<option>Bergen")
     await visit(
-        "<form method=post action=/save><label>Country <select name=country onchange='fetch(`/towns`).then((r) => r.text())"
+        "<form method=post action=/save>"
+        "<label>Country <select name=country onchange='fetch(`/towns`).then((r) => r.text())"
         ".then((html) => { town.innerHTML = html; more.hidden = false })'><option><option>Norway</select></label>"
-        "<label>Town <select name=town></select></label><label id=more hidden>Fjord <input name=fjord></label><button>Save</button>"
+        "<label>Town <select name=town></select></label>"
+        "<label id=more hidden>Fjord <input name=fjord></label><button>Save</button>"
     )
     result = await pie.call("fill_form", fields={"Country": "Norway", "Town": "Bergen", "Fjord": "By"}, submit="Save")
     assert [hit.form for hit in web.writes] == [{"country": "Norway", "town": "Bergen", "fjord": "By"}], result.text
@@ -175,7 +177,8 @@ async def test_real_editors(pie, web, visit, widget, name):
     [
         "<label>Add file<input type=file hidden onchange='take(files)'></label>",
         "<button onclick='field.click()'>Add file</button><input id=field type=file hidden onchange='take(files)'>",
-        "<button onclick='Object.assign(document.createElement(`input`), {type: `file`, onchange() { take(this.files) }}).click()'>Add file</button>",
+        "<button onclick='Object.assign(document.createElement(`input`),"
+        " {type: `file`, onchange() { take(this.files) }}).click()'>Add file</button>",
         "<div ondragover='return false' ondrop='take(event.dataTransfer.files)'>Add file</div>",
     ],
 )

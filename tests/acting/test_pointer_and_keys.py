@@ -63,7 +63,8 @@ async def test_drag_and_drop(pie, visit, said, cards):
 
 async def test_keys_have_their_default_actions(pie, visit, said):
     await visit(
-        "<input aria-label=A value=abc><input aria-label=B type=checkbox onchange='say(checked)'><button onclick='say(`go`)'>Go</button>"
+        "<input aria-label=A value=abc><input aria-label=B type=checkbox onchange='say(checked)'>"
+        "<button onclick='say(`go`)'>Go</button>"
     )
     await pie.call("press_key", key="End", target="A")
     await pie.call("press_key", key="Backspace", times=2)

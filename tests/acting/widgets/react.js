@@ -17,7 +17,7 @@ function Form() {
     const onBlur = () => name === "Amount" && set(name, Number(values.Amount).toFixed(2));
     return h("label", { key: name }, name, h("input", { name, value: values[name], onChange, onBlur }));
   });
-  return h("form", { method: "post", action: "/save" }, fields, h("button", null, "Save"));
+  return h("form", { method: "post", action: "/save" }, fields, h("button", { type: "submit" }, "Save"));
 }
 
 createRoot(mount).render(h(Form));
