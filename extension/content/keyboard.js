@@ -21,7 +21,7 @@ function moveFocus(element) {
     at?.addEventListener(type, () => heard.add(type), { signal: listening.signal });
   }
   if (element) /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
-  /** @type {HTMLElement | null} */ else before?.blur();
+  else if (before instanceof HTMLElement) before.blur();
   listening.abort();
   /** @param {Element} at @param {string[]} types @param {Element | null} relatedTarget */
   const fire = (at, [own, bubbling], relatedTarget) => {
