@@ -24,7 +24,7 @@ ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "action_input")
 CALL_START = re.compile(r"<tool_call|```|\[?\s*\{")
 # Some models go on to imagine the result.
 IMAGINED = re.compile(r"<tool_(result|response)")
-LEFTOVERS = re.compile(r"</?tool_call>|```\w*[\s\[\],]*```|^[ \t\[\],]+$", re.MULTILINE)
+LEFTOVERS = re.compile(r"<tool_call>[\s\[\],]*|</tool_call>|```\w*[\s\[\],]*```|^[ \t\[\],]+$", re.MULTILINE)
 TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}]|\b(?:true|false|null)\b""", re.DOTALL)
 CONSTANTS = {"true": "True", "false": "False", "null": "None"}
 UNREADABLE = "That call is not valid JSON. Write it again, in the form shown."

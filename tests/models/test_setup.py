@@ -1,0 +1,173 @@
+"""The providers file, keys and the environment, as a task and `pie keys` meet them."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from pie_host.app.providers import Providers
+from pie_host.llm.addresses import clean_url
+from pie_host.llm.config import ConfigFile, Entry
+from pie_host.llm.discovery import find_offers
+from pie_host.llm.environment import local_servers
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.models import ProviderForm
+from pie_host.protocol.tasks import ModelChoice
+from pie_host.store.database import Database
+from pie_host.store.vault import Vault
+from tests.models.vendor import KEY, key_in
+
+
+@pytest.fixture
+def providers(home):
+    with closing(Database(home)) as database:
+        yield Providers(home, database, Vault(home))
+
+
+def keys_sent(providers, **choice):
+    return [endpoint.key for pool in providers.pools(ModelChoice(**choice), True) for endpoint in pool]
+
+
+def pie_keys(*arguments, typed=""):
+    command = [sys.executable, "-m", "pie_host", "keys", *arguments]
+    return subprocess.run(command, input=typed, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize("shape", ["{origin}", "{origin}/", " {url}/ ", "{url}/chat/completions", "{bare}"])
+@pytest.mark.parametrize("kind", ["anthropic", "openai-compatible", "gemini", "ollama"])
+async def test_a_base_url_and_key_as_people_type_them(host, vendors, kind, shape):
+    (server := vendors(kind)).script("Fine")
+    url = f"{server.origin}/v1" if kind == "ollama" else server.base_url
+    typed = shape.format(origin=server.origin, url=url, bare=server.origin.removeprefix("http://"))
+    run = await host.run("Hi", **server.options | {"base_url": typed, "api_key": f"  {KEY}\n"})
+    assert (run.status, run.answer) == ("done", "Fine")
+
+
+async def test_what_cannot_be_mended_is_named(host, vendors):
+    server = vendors("openai-compatible")
+    server.web.add("/site/chat/completions", "<html>Welcome</html>")
+    for change, message in [
+        ({"base_url": f"{server.origin}/site"}, f"no model API at {server.origin}/site."),
+        ({"base_url": "ftp://x"}, "must look like"),
+        ({"api_key": "sk-ab cd"}, "has a space"),
+        ({"provider": "nope"}, "Choose from: anthropic"),
+    ]:
+        assert message in (await host.run("Hi", **server.options | change)).answer
+
+
+def test_a_vendors_own_address_is_completed():
+    assert clean_url("openrouter", "openrouter.ai") == "https://openrouter.ai/api/v1"
+    assert clean_url("zhipu", "https://open.bigmodel.cn/") == "https://open.bigmodel.cn/api/paas/v4"
+    assert clean_url("zhipu", "https://api.z.ai/api/coding/paas/v4/") == "https://api.z.ai/api/coding/paas/v4"
+
+
+def test_a_key_goes_only_where_it_was_meant_to(providers, monkeypatch):
+    elsewhere = "https://elsewhere.test/v1"
+    monkeypatch.setenv("OPENAI_API_KEY", "usual")
+    monkeypatch.setenv("WORK_KEY", "named")
+    assert keys_sent(providers) == ["usual"]
+    assert keys_sent(providers, base_url=elsewhere) == keys_sent(providers, provider="openai", base_url=elsewhere) == [""]
+
+    providers.save("work", Entry(kind="openai", key_env=["WORK_KEY"]), "saved")
+    assert keys_sent(providers) == ["saved", "named"]
+    assert keys_sent(providers, provider="work", base_url=elsewhere) == [""]
+    moved = providers.draft(ProviderForm(kind="openai", name="work", base_url=elsewhere))
+    assert [endpoint.key for endpoint in providers.pool("work", moved)] == [""]
+
+    monkeypatch.setenv("OPENAI_BASE_URL", elsewhere)
+    assert keys_sent(providers, base_url=elsewhere) == ["usual"]
+    assert keys_sent(providers, base_url="https://api.openai.com/v1") == [""]
+    assert providers.pools(ModelChoice(), True)[0][0].url == "https://api.openai.com/v1"
+
+
+def test_a_key_does_not_follow_an_edited_base_url(providers):
+    providers.save("mine", Entry(kind="openai-compatible", base_url="https://a.test/v1", model="m"), KEY)
+    providers.file.path.write_text(providers.file.path.read_text().replace("a.test", "b.test"))
+    assert keys_sent(providers) == [""]
+    with pytest.raises(PieError, match="not saved for"):
+        Vault(providers.file.path.parent).open(providers.keys.all()[0].sealed, "https://b.test/v1")
+
+
+def test_only_listed_providers_are_fallbacks(providers):
+    for name in "abc":
+        providers.save(name, Entry(kind="openai"), name)
+    assert keys_sent(providers) == ["a"]
+    with providers.file.edit() as document:
+        document["order"] = ["c", "a"]
+    assert [keys_sent(providers, provider=name) for name in (None, "a", "b")] == [["c", "a"], ["a"], ["b"]]
+
+
+async def test_the_usual_variables_are_enough(host, vendors, monkeypatch):
+    assert "No model is set up" in (await host.run("Hi")).answer
+    (server := vendors("anthropic")).script("Fine")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", server.origin)
+    assert (await host.run("Hi")).answer == "Fine"
+    assert key_in(server.web.hits[-1]) == KEY
+
+
+async def test_local_servers_are_offered(host, vendors, connection, monkeypatch, web):
+    assert local_servers() == []
+    server = vendors("ollama")
+    monkeypatch.setenv("PIE_LOCAL_SERVERS", f"llamacpp={web.origin('127.0.0.1')}, ollama={server.origin}")
+    assert [(offer.label, offer.models) for offer in await find_offers(connection)] == [("Ollama", ["small"])]
+    assert "Ollama is running: --provider ollama" in (await host.run("Hi")).answer
+    server.script("Fine")
+    assert (await host.run("Hi", provider="ollama", base_url=server.origin)).answer == "Fine"
+
+
+GOOD = '# Mine\norder = ["a"]\n\n[providers.a]  # 工作\nkind = "openai"\nkey_env = [\n  "A_KEY",\n]\nmodel = "m"\n'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"m"', "m", "line 9: Invalid value"),
+        ("model =", "modle =", "line 9: providers.a.modle: there is no such setting"),
+        ('"openai"', '"openia"', "line 5: providers.a.kind: use one of"),
+        ('kind = "openai"', "", "line 4: providers.a.kind: Field required"),
+        ("A_KEY", KEY, "line 6: providers.a.key_env: give a variable's name"),
+        ('["a"]', '["b"]', "line 2: order: there is no [providers.b]"),
+        ('model = "m"', 'base_url = "ftp://x"', "line 9: The base URL must"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_line_and_the_file_is_kept(providers, old, new, message):
+    providers.file.path.write_text(broken := GOOD.replace(old, new), encoding="utf-8")
+    with pytest.raises(PieError) as raised:
+        providers.save("", Entry(kind="ollama"))
+    assert message in str(raised.value)
+    assert KEY not in str(raised.value)
+    assert providers.file.path.read_text(encoding="utf-8") == broken
+
+
+@pytest.mark.parametrize("saved_as", [GOOD.encode(), GOOD.replace("\n", "\r\n").encode("utf-8-sig")])
+def test_edits_keep_what_the_user_wrote(providers, saved_as):
+    providers.file.path.write_bytes(saved_as)
+    providers.save("a", providers.draft(ProviderForm(kind="openai", name="a", model='n"\n[x]', price_input=1)))
+    providers.remove(providers.save("", Entry(kind="ollama")))
+    text = providers.file.path.read_text(encoding="utf-8")
+    assert text.startswith(GOOD.partition("model =")[0])
+    entry = providers.file.load().providers["a"]
+    assert (entry.model, entry.price.input, entry.key_env) == ('n"\n[x]', 1, ["A_KEY"])
+
+
+def test_the_file_is_made_on_first_use(home):
+    assert ConfigFile(home).load().providers == {}
+    assert "[providers.work]" in (home / "providers.toml").read_text()
+
+
+async def test_pie_keys(home, host, vendors):
+    (server := vendors("anthropic")).script("Fine")
+    added = pie_keys("add", "anthropic", "--base-url", server.base_url, typed=f" {KEY}\n")
+    assert added.returncode == 0, added.stderr
+    listed = pie_keys("list", "--json").stdout
+    [key] = json.loads(listed)
+    assert (key["provider"], key["hint"], key["base_url"]) == ("anthropic", KEY[-4:], server.base_url)
+    assert (await host.run("Hi")).answer == "Fine"
+    on_disk = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert KEY not in listed and KEY.encode() not in on_disk
+    assert (home / "vault.key").stat().st_mode & 0o777 == 0o600
+    assert pie_keys("remove", key["id"]).returncode == 0
+    assert "No saved key" in pie_keys("remove", key["id"]).stderr
