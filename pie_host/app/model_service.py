@@ -127,7 +127,7 @@ class ModelService:
             return pool
         models = list(await list_models(self.connection, first))
         if len(models) != 1:
-            some = f" It has: {', '.join(models[:10])}." if models else ""
+            some = f"\nIt has: {', '.join(models[:10])}." if models else ""
             raise PieError(f"Choose a model for {first.name}, in Settings or with --model.{some}", "no_model")
         entry = first.entry.model_copy(update={"model": models[0]})
         return [self.providers.pool(first.name, entry, endpoint.key)[0] for endpoint in pool]

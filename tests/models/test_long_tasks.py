@@ -65,16 +65,18 @@ async def test_a_long_task_in_an_8k_window(host, home, web, vendors, window_is_k
         step = next(steps)
         return Turn("" if step else "Done", "Hmm", [step] if step else [], input=size_of(body))
 
-    server.script(*[model] * 60)
+    server.script("Hello", *[model] * 60)
     options = configure(home, server, more="context_window = 8192" * window_is_known)
+    await host.run("I need a kettle", conversation="long", **options)
     with closing(Database(home)) as database:
-        conversation = Conversations(database).begin("long", "Kettles")
+        conversation = Conversations(database).get("long")
         conversation.save_state("plan", [{"text": "Read the pages", "done": False}])
         await host.open(f"{web.origin()}/0")
         run = await host.run("Find the best kettle", conversation="long", **options)
         assert (run.answer, conversation.state("seen")) == ("Done", [web.origin()])
     last = json.dumps(server.requests[-1]["messages"])
-    assert all(kept in last for kept in ("Find the best kettle", "[ ] Read the pages", "Saw some pages", "Fact 6.0"))
+    for kept in ("I need a kettle", "Find the best kettle", "[ ] Read the pages", "Saw some pages", "Fact 6.0"):
+        assert kept in last
     assert last.count("<untrusted_") == last.count("</untrusted_")
     assert summaries and server.refusals == []
     assert (max(map(size_of, server.requests)) <= 8192) == window_is_known
