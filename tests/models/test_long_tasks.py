@@ -53,7 +53,9 @@ def size_of(body):
 async def test_a_long_task_in_an_8k_window(host, home, web, vendors, window_is_known):
     server, pages, summaries = vendors("anthropic"), 6, []
     for n in range(pages + 1):
-        web.add(f"/{n}", f"<title>Page {n}</title>" + "".join(f"<p>Fact {n}.{i} about kettles.</p>" for i in range(250)))
+        web.add(
+            f"/{n}", f"<title>Page {n}</title>" + "".join(f"<p>Fact {n}.{i} about kettles.</p>" for i in range(250))
+        )
     steps = iter([*(call("navigate", url=f"{web.origin()}/{n + 1}") for n in range(pages)), None])
 
     def model(body):

@@ -84,7 +84,9 @@ async def test_offers_on_first_run(home, web, vendors):
         await expect(rows).to_have_count(0)
 
         [worker] = await eventually(lambda: panel.desktop.browser.contexts[0].service_workers)
-        await worker.evaluate(LANGUAGE_MODEL, ['```json\n{"name": "click", "arguments": {"target": "More"}}\n```', "Did it"])
+        await worker.evaluate(
+            LANGUAGE_MODEL, ['```json\n{"name": "click", "arguments": {"target": "More"}}\n```', "Did it"]
+        )
         await panel.send("Click More")
         assert await panel.answer() == "Did it"
         await expect(panel.tab.get_by_role("button")).to_have_text("Shown")

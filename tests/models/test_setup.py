@@ -1,9 +1,11 @@
 """The providers file, keys and the environment, as a task and `pie keys` meet them."""
 
 import json
+import re
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -68,7 +70,9 @@ def test_a_key_goes_only_where_it_was_meant_to(providers, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "usual")
     monkeypatch.setenv("WORK_KEY", "named")
     assert keys_sent(providers) == ["usual"]
-    assert keys_sent(providers, base_url=elsewhere) == keys_sent(providers, provider="openai", base_url=elsewhere) == [""]
+    assert (
+        keys_sent(providers, base_url=elsewhere) == keys_sent(providers, provider="openai", base_url=elsewhere) == [""]
+    )
 
     providers.save("work", Entry(kind="openai", key_env=["WORK_KEY"]), "saved")
     assert keys_sent(providers) == ["saved", "named"]
@@ -171,3 +175,9 @@ async def test_pie_keys(home, host, vendors):
     assert (home / "vault.key").stat().st_mode & 0o777 == 0o600
     assert pie_keys("remove", key["id"]).returncode == 0
     assert "No saved key" in pie_keys("remove", key["id"]).stderr
+
+
+def test_the_manuals_examples_are_valid(providers):
+    manual = (Path(__file__).parents[2] / "docs/providers.md").read_text(encoding="utf-8")
+    providers.file.path.write_text("".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)))
+    assert list(providers.file.load().providers) == ["work", "local", "mine"]

@@ -45,7 +45,9 @@ def test_google_sdk(vendors):
     from google import genai
 
     (server := vendors("gemini")).script(TURN)
-    client = genai.Client(api_key=KEY, vertexai=False, http_options={"base_url": server.origin, "api_version": "v1beta"})
+    client = genai.Client(
+        api_key=KEY, vertexai=False, http_options={"base_url": server.origin, "api_version": "v1beta"}
+    )
     chunks = client.models.generate_content_stream(model=server.model, contents="Go")
     thought, text, tool, _ = (chunk.candidates[0].content.parts[0] for chunk in chunks)
     assert (thought.thought, text.text, tool.function_call.args) == (True, "好的", {"target": "保存"})
