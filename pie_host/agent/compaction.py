@@ -42,14 +42,16 @@ class Compaction(Supervisor):
 
     async def before_request(self) -> None:
         if self._opening is None:
-            self._opening = own_words(self._task.history.messages[-1].text)
+            self._opening = own_words(next(m.text for m in reversed(self._task.history.messages) if m.role == "user"))
         if self._size() > (limit := await self._limit()):
             await self._compact(limit)
 
     async def after_reply(self, reply: AssistantMessage) -> None:
         self._recoveries = 0
         # Some servers leave cached tokens out of their count, so it is never taken to be far under the estimate.
-        tokens = max(reply.usage.input + reply.usage.output, estimate_prompt(self._task.prompt()) * 2 // 3)
+        before = self._counted[1] if self._counted else 0
+        added = self._size() - before
+        tokens = max(reply.usage.input + reply.usage.output, before + added * 2 // 3)
         self._counted = (len(self._task.history.messages), tokens)
 
     async def recover(self, error: PieError) -> bool:

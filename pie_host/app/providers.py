@@ -3,6 +3,8 @@
 import itertools
 import os
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,6 +16,7 @@ from pie_host.llm.environment import default_url, kinds_with_keys, usual_variabl
 from pie_host.llm.providers import PROVIDERS
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.models import KeyInfo, ProviderForm
+from pie_host.protocol.paths import pie_home
 from pie_host.protocol.tasks import ModelChoice
 from pie_host.store.database import Database
 from pie_host.store.keys import Keys
@@ -29,14 +32,7 @@ class Providers:
     def pools(self, choice: ModelChoice, use_environment: bool) -> list[list[Endpoint]]:
         """The chosen provider and then its fallbacks, each with an endpoint for every key."""
         config = self.file.load()
-        name = choice.provider or ("openai-compatible" if choice.base_url else next(iter(config.in_use), None))
-        name = name or (next(iter(kinds_with_keys()), None) if use_environment else None)
-        if not name:
-            raise PieError("No model is set up. Add one in Settings, or pass --provider and --model.", "no_model")
-        name, entry = self.find(config, name)
-        if choice.base_url:
-            entry = moved(entry, clean_url(entry.kind, choice.base_url))
-        entry = entry.model_copy(update={"model": (choice.model or "").strip() or entry.model})
+        name, entry = self._chosen(config, choice, use_environment)
         pools = [self.pool(name, entry, choice.api_key or "")]
         if name in config.order and not choice.base_url and not choice.api_key:
             for later in config.order[config.order.index(name) + 1 :]:
@@ -45,6 +41,25 @@ class Providers:
                 if (entry.model or entry.kind == "custom") and self._is_ready(later, entry):
                     pools.append(self.pool(later, entry))
         return pools
+
+    def with_key_from_here(self, choice: ModelChoice) -> ModelChoice:
+        """For a client of a running host, which cannot see the client's variables."""
+        with suppress(PieError):  # The host will say what is wrong, if the task needs a model at all.
+            name, entry = self._chosen(self.file.load(), choice, use_environment=True)
+            key = next((key for key in self.key_infos(name, entry) if key.usable), None)
+            if key and key.source == "environment" and not choice.api_key:
+                return ModelChoice(provider=name, model=choice.model, base_url=key.base_url, api_key=os.environ[key.id])
+        return choice
+
+    def _chosen(self, config: Config, choice: ModelChoice, use_environment: bool) -> tuple[str, Entry]:
+        name = choice.provider or ("openai-compatible" if choice.base_url else next(iter(config.in_use), None))
+        name = name or (next(iter(kinds_with_keys()), None) if use_environment else None)
+        if not name:
+            raise PieError("No model is set up. Add one in Settings, or pass --provider and --model.", "no_model")
+        name, entry = self.find(config, name)
+        if choice.base_url:
+            entry = moved(entry, clean_url(entry.kind, choice.base_url))
+        return name, entry.model_copy(update={"model": (choice.model or "").strip() or entry.model})
 
     def find(self, config: Config, name: str) -> tuple[str, Entry]:
         """`name` is a provider in the file, or a kind."""
@@ -140,6 +155,14 @@ class Providers:
     def _why_no_key(self, name: str, entry: Entry) -> str:
         variable = (entry.key_env or PROVIDERS[entry.kind].key_variables)[0]
         return f"{name} has no key for {entry.base_url}. Paste one in Settings, run `pie keys add`, or set {variable}."
+
+
+@contextmanager
+def own_providers() -> Iterator[Providers]:
+    """For a process that has no host."""
+    home = pie_home()
+    with closing(Database(home)) as database:
+        yield Providers(home, database, Vault(home))
 
 
 def filled(entry: Entry) -> Entry:

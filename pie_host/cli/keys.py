@@ -3,14 +3,12 @@
 import getpass
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.paths import pie_home
 
 if TYPE_CHECKING:
     from pie_host.app.providers import Providers
@@ -18,15 +16,10 @@ if TYPE_CHECKING:
 app = typer.Typer(help="List, add and remove API keys. A key is never printed.", no_args_is_help=True)
 
 
-@contextmanager
-def _providers() -> Iterator["Providers"]:
-    from pie_host.app.providers import Providers
-    from pie_host.store.database import Database
-    from pie_host.store.vault import Vault
+def _providers() -> AbstractContextManager["Providers"]:
+    from pie_host.app.providers import own_providers
 
-    home = pie_home()
-    with closing(Database(home)) as database:
-        yield Providers(home, database, Vault(home))
+    return own_providers()
 
 
 @app.command("list")

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
+from pydantic_core import to_json
+
 from pie_host.llm.endpoint import Endpoint
 from pie_host.llm.errors import ModelError
 from pie_host.llm.model import Delta
@@ -63,7 +65,7 @@ class Adapter(ABC):
 
     @cached_property
     def origin(self) -> str:
-        return hashlib.sha256(repr(self.bound_to()).encode()).hexdigest()[:16]
+        return hashlib.sha256(to_json(self.bound_to())).hexdigest()[:16]
 
     def own_raw(self, message: AssistantMessage) -> Any:
         return message.raw if message.origin == self.origin else None
@@ -111,6 +113,11 @@ def make_call(call_id: str, name: str, arguments: Any) -> ToolCall:
     return ToolCall(
         id=call_id, name=name, arguments={}, problem=f"The arguments are not valid JSON ({problem}). Call it again."
     )
+
+
+def compact_json(value: object) -> str:
+    """Several times faster than `json.dumps`, which matters as the whole history is written for each request."""
+    return to_json(value).decode()
 
 
 def data_url(image: Image) -> str:

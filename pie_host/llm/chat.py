@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pie_host.llm.adapter import Adapter, Ending, data_url
+from pie_host.llm.adapter import Adapter, Ending, compact_json, data_url
 from pie_host.llm.schemas import object_root
 from pie_host.protocol.base import Json
 from pie_host.protocol.messages import AssistantMessage, Image, Prompt, Usage
@@ -78,7 +78,7 @@ class Chat(Adapter):
                 {
                     "id": call.id,
                     "type": "function",
-                    "function": {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)},
+                    "function": {"name": call.name, "arguments": compact_json(call.arguments)},
                     **raw.get("extras", {}).get(call.id, {}),
                 }
                 for call in message.calls

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 from httpx_sse import EventSource
 
-from pie_host.llm.adapter import Adapter
+from pie_host.llm.adapter import Adapter, compact_json
 from pie_host.llm.addresses import is_loopback
 from pie_host.llm.chat import Chat
 from pie_host.llm.custom import Custom
@@ -79,13 +79,13 @@ class Connection:
     ) -> AssistantMessage:
         adapter = ADAPTERS[endpoint.provider.format](endpoint, prompt, on_delta)
         path, body = adapter.request()
-        url, text = endpoint.url + path, json.dumps(body, ensure_ascii=False, separators=(",", ":"))
+        url, text = endpoint.url + path, compact_json(body)
         headers = JSON | adapter.headers(endpoint)
         masked = {k: v.replace(endpoint.key, "[key]") if endpoint.key else v for k, v in headers.items()}
         on_send(SentRequest(url=url, headers=masked, body=text))
         client = self._client(url)
         with _network_errors(endpoint, "network"):
-            request = client.build_request("POST", url, content=text.encode(errors="replace"), headers=headers)
+            request = client.build_request("POST", url, content=text, headers=headers)
             response = await client.send(request, stream=True)
         try:
             return await read_reply(adapter, response)

@@ -36,8 +36,12 @@ class Messages(Adapter):
 
     def bound_to(self) -> list[object]:
         # Claude refuses a thinking block once anything before it has changed. Such turns go back without theirs.
-        tools = [(tool.name, tool.description, tool.parameters) for tool in self.prompt.tools]
-        return [*super().bound_to(), self.prompt.system, tools, self.endpoint.takes_images]
+        return [
+            *super().bound_to(),
+            self.prompt.system,
+            [vars(tool) for tool in self.prompt.tools],
+            self.endpoint.takes_images,
+        ]
 
     def request(self) -> tuple[str, Json]:
         turns: list[Json] = []

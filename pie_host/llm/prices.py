@@ -1,6 +1,9 @@
 """What a reply cost: by the user's price, else the provider's own figure, else the genai-prices table."""
 
 import asyncio
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from importlib import import_module
 
 from pie_host.llm.addresses import is_loopback
 from pie_host.llm.endpoint import Endpoint
@@ -17,10 +20,22 @@ async def cost_of(endpoint: Endpoint, usage: Usage) -> float | None:
         return (fresh * price.input + usage.cache_read * cached + usage.output * price.output) / MILLION
     if usage.cost is not None:
         return usage.cost
-    if not endpoint.provider.prices and (is_loopback(endpoint.url) or not endpoint.url):
+    if not (table := load_table(endpoint)):
         return None
-    # In a thread, because loading the table takes a third of a second.
-    return await asyncio.to_thread(_from_table, endpoint, usage)
+    if not table.done():
+        await asyncio.shield(asyncio.wrap_future(table))
+    return _from_table(endpoint, usage)
+
+
+def load_table(endpoint: Endpoint) -> "Future[object] | None":
+    """Loading takes a third of a second, so it starts in a thread while the first request is on its way."""
+    may_be_listed = endpoint.provider.prices or (endpoint.url and not is_loopback(endpoint.url))
+    return _loading() if may_be_listed and not endpoint.entry.price else None
+
+
+@cache
+def _loading() -> "Future[object]":
+    return ThreadPoolExecutor(1).submit(lambda: import_module("genai_prices.data_snapshot").get_snapshot())
 
 
 def _from_table(endpoint: Endpoint, usage: Usage) -> float | None:

@@ -1,9 +1,8 @@
 """OpenAI's Responses format, with nothing stored at OpenAI."""
 
-import json
 from functools import cached_property
 
-from pie_host.llm.adapter import Adapter, data_url
+from pie_host.llm.adapter import Adapter, compact_json, data_url
 from pie_host.llm.schemas import object_root
 from pie_host.protocol.base import Json
 from pie_host.protocol.messages import AssistantMessage, ToolMessage, Usage, UserMessage
@@ -88,6 +87,6 @@ class Responses(Adapter):
 def _plain_turn(message: AssistantMessage) -> list[Json]:
     text: list[Json] = [{"role": "assistant", "content": message.text}] if message.text else []
     return text + [
-        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": json.dumps(call.arguments)}
+        {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": compact_json(call.arguments)}
         for call in message.calls
     ]

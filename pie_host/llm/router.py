@@ -13,7 +13,7 @@ from pie_host.llm.connection import Connection
 from pie_host.llm.endpoint import Endpoint
 from pie_host.llm.errors import ModelError
 from pie_host.llm.model import Delta
-from pie_host.llm.prices import cost_of
+from pie_host.llm.prices import cost_of, load_table
 from pie_host.llm.prompted import hiding_calls, read_calls, without_tools
 from pie_host.llm.tokens import estimate_prompt, estimate_turn
 from pie_host.protocol.messages import AssistantMessage, Prompt, Usage
@@ -131,6 +131,7 @@ class Router:
                     raise
 
     async def _ask(self, endpoint: Endpoint, prompt: Prompt, on_delta: Callable[[Delta], None]) -> AssistantMessage:
+        load_table(endpoint)
         prompted = endpoint.prompted
         sent, on_delta = (without_tools(prompt), hiding_calls(on_delta)) if prompted else (prompt, on_delta)
         if endpoint.provider.format == "chrome" and self.ask_chrome:

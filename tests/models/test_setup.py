@@ -181,3 +181,12 @@ def test_the_manuals_examples_are_valid(providers):
     manual = (Path(__file__).parents[2] / "docs/providers.md").read_text(encoding="utf-8")
     providers.file.path.write_text("".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)))
     assert list(providers.file.load().providers) == ["work", "local", "mine"]
+
+
+def test_a_client_of_a_running_host_brings_its_own_variable(providers, monkeypatch):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", KEY)
+    brought = providers.with_key_from_here(ModelChoice())
+    assert (brought.provider, brought.base_url, brought.api_key) == ("deepseek", "https://api.deepseek.com", KEY)
+    assert providers.with_key_from_here(ModelChoice(base_url="https://elsewhere.test")).api_key is None
+    providers.save("", Entry(kind="deepseek"), "saved")
+    assert providers.with_key_from_here(ModelChoice()) == ModelChoice()
