@@ -8,7 +8,7 @@ from pie_host.llm.connection import Connection
 from pie_host.llm.endpoint import Endpoint, Traits
 from pie_host.llm.router import Router
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.messages import Prompt, ToolMessage, ToolSpec, UserMessage
+from pie_host.protocol.messages import AssistantMessage, Message, Prompt, ToolMessage, ToolSpec, UserMessage
 
 WEATHER = ToolSpec(
     name="get_weather",
@@ -47,7 +47,9 @@ async def main(url: str, model: str) -> None:
         # Marked as probed, or Pie would notice Ollama and use its own format every time.
         router = Router(connection, [Endpoint(name, entry, traits=Traits(probed=True))])
         print(f"| {name} | {await round_trip(router)} |", flush=True)
-    oversized = Prompt(system="", tools=[], messages=[UserMessage(text="word " * 3000)])
+    # Each turn fits, so Ollama could drop the early ones.
+    turns: list[Message] = [UserMessage(text="word " * 900), AssistantMessage(text="Go on.")]
+    oversized = Prompt(system="", tools=[], messages=[*turns, *turns, *turns, UserMessage(text="Hello")])
     try:
         await Router(connection, [Endpoint("Ollama", native)]).complete(oversized, lambda _: None)
         print("\nAn oversized prompt was cut silently.")

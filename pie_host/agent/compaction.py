@@ -85,7 +85,7 @@ class Compaction(Supervisor):
             older += [message for message in latest if message.role != "user"]
             latest = [message for message in latest if message.role == "user"]
         if older and room > 0:
-            latest.insert(0, UserMessage(text=await self._briefing(older, room, limit)))
+            latest.insert(0, UserMessage(text=await self._briefing(older, latest, room, limit)))
         fresh = _fitted(latest, int(room * (FILLED_SHARE if older else 0.9)))
         if room <= 0 or sum(map(estimate_turn, fresh)) > room:
             raise PieError(
@@ -98,7 +98,7 @@ class Compaction(Supervisor):
         text = "Pie summarised the earlier steps" if older else "Pie shortened the page or files"
         task.context.user.show(NoticeItem(level="info", text=f"{text}, to fit the model's window.", code="compacted"))
 
-    async def _briefing(self, older: list[Message], room: int, limit: int) -> str:
+    async def _briefing(self, older: list[Message], latest: list[Message], room: int, limit: int) -> str:
         task, opening = self._task, self._opening or ""
         said = [item.text for item in task.conversation.items() if item.kind == "user"]
         start = max((n for n, text in enumerate(said) if text == task.request.text), default=len(said))
@@ -108,7 +108,7 @@ class Compaction(Supervisor):
         summary = await self._summary(older, min(int(room * SUMMARY_SHARE), MOST_SUMMARY), limit)
         sections = {
             "Earlier, the user said": [clip(text, int(room * EARLIER_SHARE) // len(earlier)) for text in earlier],
-            "The task": [opening],
+            "The task": [] if any(own_words(message.text) == opening for message in latest) else [opening],
             "The user then added": said[start + 1 :],
             # The model wrote these two after reading pages, so they get no more trust than pages do.
             "Your plan": [wrap_untrusted("plan", "\n".join(plan))] if plan else [],

@@ -29,6 +29,7 @@ ADVICE = {
     "no_images": "{model} does not take images. Choose another model.",
     "bad_request": "{name} rejected the request.",
 }
+NO_KEY = "{name} wants a key, and none is saved for {url}. Paste one in Settings, or run `pie keys add`."
 TRANSIENT = {"rate_limit", "overloaded", "network", "broken_stream"}
 # Searched for in the whole error body, in this order. Funds come first, as they arrive under any status.
 SIGNS = {
@@ -53,7 +54,8 @@ SIGNS = {
 class ModelError(PieError):
     def __init__(self, endpoint: Endpoint, code: str, detail: str = "") -> None:
         self.detail = detail.replace(endpoint.key, "[key]") if endpoint.key else detail
-        advice = ADVICE[code].format(name=endpoint.name, url=endpoint.url, model=endpoint.model)
+        wording = NO_KEY if code == "bad_key" and not endpoint.key else ADVICE[code]
+        advice = wording.format(name=endpoint.name, url=endpoint.url, model=endpoint.model)
         super().__init__(f"{advice}\n{self.detail[:MOST_DETAIL]}".strip(), code)
         self.provider = endpoint.name
         self.transient = code in TRANSIENT

@@ -140,6 +140,8 @@ class Router:
             reply.model = endpoint.model
         else:
             reply = await self.connection.complete(endpoint, sent, on_delta, self.observer.sending)
+        # A server that answers requests but not look-ups is not kept waiting on again.
+        endpoint.traits.probed = True
         if prompted and prompt.tools:
             reply.text, reply.calls = read_calls(reply.text, {tool.name for tool in prompt.tools})
             reply.raw = None

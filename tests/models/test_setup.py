@@ -54,6 +54,7 @@ async def test_what_cannot_be_mended_is_named(host, vendors):
         ({"base_url": f"{server.origin}/site"}, f"no model API at {server.origin}/site."),
         ({"base_url": "ftp://x"}, "must look like"),
         ({"api_key": "sk-ab cd"}, "has a space"),
+        ({"api_key": None}, "wants a key, and none is saved"),
         ({"provider": "nope"}, "Choose from: anthropic"),
     ]:
         assert message in (await host.run("Hi", **server.options | change)).answer
