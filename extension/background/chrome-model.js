@@ -1,5 +1,6 @@
 // Chrome's built-in model. Each request is a session of its own, as the host keeps the history.
 
+import { CHROME_MODEL_OPTIONS } from "../shared/chrome-model.js";
 import { PieError } from "../shared/peer.js";
 import { answer, emit } from "./host.js";
 
@@ -16,8 +17,8 @@ answer("AskChromeModel", async ({ id, turns }) => {
   running.set(id, controller);
   let session;
   try {
-    if ((await model?.availability()) !== "available") throw new PieError(UNAVAILABLE, "no_model");
-    session = await model.create({ initialPrompts: turns.slice(0, -1), signal });
+    if ((await model?.availability(CHROME_MODEL_OPTIONS)) !== "available") throw new PieError(UNAVAILABLE, "no_model");
+    session = await model.create({ ...CHROME_MODEL_OPTIONS, initialPrompts: turns.slice(0, -1), signal });
     // Chrome would drop the oldest turns and carry on.
     session.addEventListener("contextoverflow", () => controller.abort(new PieError(TOO_LONG, "overflow")));
     let whole = "";

@@ -18,7 +18,7 @@ def usual_variable(kind: str, base_url: str) -> str | None:
     It is meant for the URL in the matching base URL variable, and without one for the vendor's own.
     """
     provider = PROVIDERS[_variables_of(kind)]
-    if not (name := next((name for name in provider.key_variables if os.environ.get(name, "").strip()), None)):
+    if not (name := next((name for name in provider.key_variables if _is_users_key(name)), None)):
         return None
     meant_for = [default_url(kind)] if os.environ.get(provider.url_variable) else provider.urls
     return name if base_url in meant_for else None
@@ -45,6 +45,12 @@ def local_servers() -> list[tuple[str, str]]:
             "config",
         )
     return [(kind, clean_url(kind, url)) for kind, _, url in pairs]
+
+
+def _is_users_key(variable: str) -> bool:
+    # Debian's Chromium exports its own GOOGLE_API_KEY, along with this, and the host inherits them.
+    from_browser = variable == "GOOGLE_API_KEY" and "GOOGLE_DEFAULT_CLIENT_ID" in os.environ
+    return bool(os.environ.get(variable, "").strip()) and not from_browser
 
 
 def _variables_of(kind: str) -> str:

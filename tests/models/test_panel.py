@@ -80,6 +80,7 @@ async def test_offers_on_first_run(home, web, vendors):
         await panel.page.reload()
         rows = panel.page.locator(".first-run .row")
         await expect(rows.first).to_contain_text("With the key in ANTHROPIC_API_KEY")
+        await expect(rows).to_have_count(2)
         await rows.filter(has_text="Chrome built-in").get_by_role("button", name="Use").click()
         await expect(rows).to_have_count(0)
 

@@ -13,7 +13,7 @@ from pie_host.app.providers import Providers
 from pie_host.llm.addresses import clean_url
 from pie_host.llm.config import ConfigFile, Entry
 from pie_host.llm.discovery import find_offers
-from pie_host.llm.environment import local_servers
+from pie_host.llm.environment import kinds_with_keys, local_servers
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.models import ProviderForm
 from pie_host.protocol.tasks import ModelChoice
@@ -102,6 +102,14 @@ def test_only_listed_providers_are_fallbacks(providers):
     with providers.file.edit() as document:
         document["order"] = ["c", "a"]
     assert [keys_sent(providers, provider=name) for name in (None, "a", "b")] == [["c", "a"], ["a"], ["b"]]
+
+
+def test_the_browsers_own_google_key_is_not_the_users(monkeypatch):
+    monkeypatch.setenv("GOOGLE_API_KEY", KEY)
+    monkeypatch.delenv("GOOGLE_DEFAULT_CLIENT_ID", raising=False)
+    assert kinds_with_keys() == {"gemini": "GOOGLE_API_KEY"}
+    monkeypatch.setenv("GOOGLE_DEFAULT_CLIENT_ID", "chromium")
+    assert kinds_with_keys() == {}
 
 
 async def test_the_usual_variables_are_enough(host, vendors, monkeypatch):
