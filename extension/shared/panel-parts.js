@@ -16,6 +16,7 @@ export const SERVICES = [
 /** @type {string[]} */
 export const CATALOGUES = [
   "ecosystem.json",
+  "models.json",
   "skills.json",
   "tabs.json"
 ];

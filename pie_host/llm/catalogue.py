@@ -1,7 +1,6 @@
 """Asking a server which models it has, and what they can do."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from pie_host.llm.connection import Connection
@@ -25,10 +24,12 @@ async def list_models(connection: Connection, endpoint: Endpoint) -> dict[str, J
         if error.code not in ("wrong_url", "no_such_model"):
             raise
         if try_suffix(endpoint):
-            with suppress(ModelError):
-                if found := await list_models(connection, endpoint):
-                    return found
-            endpoint.traits.suffix = ""
+            found: dict[str, Json] = {}
+            try:
+                return (found := await list_models(connection, endpoint))
+            finally:
+                if not found:
+                    endpoint.traits.suffix = ""
         return {}
     rows = body if isinstance(body, list) else body.get("data") or body.get("models") or []
     named = {

@@ -21,8 +21,6 @@ import { chromeModelState, downloadChromeModel } from "./chrome.js";
 
 /** @import { Child } from "../../dom.js" */
 
-// Long enough that a key typed by hand is not tried at every letter.
-const TYPING_MS = 500;
 const EXAMPLE_TEMPLATE = '{"model": "{{model}}", "prompt": "{{prompt}}"}';
 
 /**
@@ -86,7 +84,7 @@ function kindForm(kind, saved, onSaved, buttons) {
       const names = await call("ListModels", request());
       if (mine !== lookups) return;
       offer(names);
-      fill(count, t("Models found: {count}.", { count: names.length }), " ");
+      fill(count, t("Models on offer: {count}.", { count: names.length }), " ");
       fill(result);
     } catch (error) {
       if (mine === lookups) fill(result, notice("error", explain(error)));
@@ -113,18 +111,10 @@ function kindForm(kind, saved, onSaved, buttons) {
     await onSaved();
   }
 
-  let timer = 0;
-  key.oninput = () => {
-    clearTimeout(timer);
-    // Not while the address is being changed, or the key would go to a half-typed one.
-    timer = window.setTimeout(() => document.activeElement !== url && key.isConnected && lookUp(), TYPING_MS);
-  };
-  url.onchange = lookUp;
+  // Not as the key is pasted: the provider or the address may not be the right one yet.
+  model.onfocus = lookUp;
   offer(kind.models);
-  if (saved) {
-    model.value = start.model ?? "";
-    lookUp();
-  } else model.onfocus = () => count.hasChildNodes() || lookUp();
+  if (saved) model.value = start.model ?? "";
 
   const regions = /** @type {Array<[string, string]>} */ ([
     [kind.urls[0], t("International")],
@@ -132,7 +122,6 @@ function kindForm(kind, saved, onSaved, buttons) {
   ]);
   const region = select(regions, url.value, (value) => {
     url.value = value;
-    return lookUp();
   });
   const getKey = kind.keys_page && h("a", { href: kind.keys_page, target: "_blank" }, t("Get a key"));
   const keyHint = [t("It is encrypted on this computer, and sent only to the base URL."), " ", getKey];
