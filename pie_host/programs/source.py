@@ -85,7 +85,7 @@ class Source:
     def respell(self, params: Json) -> Json:
         """`params` under the script's own spelling, which also serves a script that passes the dict on."""
         spellings: dict[str, str] = {}
-        for text in [*self._index_literals(), *self._literals]:
+        for text in [*self.keys_read, *self._literals]:
             spellings.setdefault(fold(text), text)
         return {spellings.get(fold(key), key.strip()): value for key, value in params.items()}
 
@@ -95,7 +95,9 @@ class Source:
         nodes.sort(key=lambda node: (node.lineno, node.col_offset))
         return [node.value for node in nodes if isinstance(node.value, str)]
 
-    def _index_literals(self) -> Iterator[str]:
+    @property
+    def keys_read(self) -> Iterator[str]:
+        """The literal keys that it looks up, in `params` or elsewhere."""
         for node in ast.walk(self._tree):
             if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
                 yield str(node.slice.value)

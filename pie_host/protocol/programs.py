@@ -1,6 +1,10 @@
 """Scripts, the checks that they make on a page, and the files that they produce."""
 
+from typing import Literal
+
 from pie_host.protocol.base import HostRequest, PageRequest, Wire
+
+RunState = Literal["running", "paused", "ended", "interrupted"]
 
 
 class ScriptSettings(Wire):
@@ -50,3 +54,26 @@ class ReadSavedFile(HostRequest[FilePart]):
 
     name: str
     offset: int = 0
+
+
+class RowsProgress(Wire):
+    """The data of the "rows" widget."""
+
+    skill: str
+    file: str
+    total: int
+    state: RunState
+    done: int = 0
+    skipped: int = 0
+    failed: int = 0
+    unknown: int = 0
+    seconds_left: float | None = None
+
+
+class PauseRows(HostRequest[None]):
+    """Takes effect between rows."""
+
+    open_to_guests = True
+
+    conversation: str
+    paused: bool

@@ -30,7 +30,7 @@ class Replay(Feature):
 
     async def prepare(self, task: Task) -> None:
         invocation = self.host.feature(Skills).invocation(task)
-        if invocation and invocation[0].script:
+        if invocation and invocation[0].script and not task.request.rows:
             task.script = partial(self._run, task, *invocation)
 
     async def _run(self, task: Task, skill: Skill, params: Json) -> str:

@@ -1,0 +1,112 @@
+"""Running a skill over the rows of a CSV or XLSX file."""
+
+import asyncio
+import base64
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pie_host.agent.gate import TaskOver
+from pie_host.agent.task import Task
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.app.features.files import Files
+from pie_host.app.features.replay import answer_with
+from pie_host.app.features.scripts import Scripts
+from pie_host.app.features.skills import Skills
+from pie_host.app.programs.opening import open_runner
+from pie_host.app.programs.row_book import RowBook
+from pie_host.app.programs.row_run import RowRun
+from pie_host.programs.source import Source, fold
+from pie_host.programs.table import Table, read_table
+from pie_host.protocol.base import Json
+from pie_host.protocol.browser import GetTab
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.programs import PauseRows
+from pie_host.protocol.skills import Skill
+from pie_host.protocol.tasks import Attachment, Status
+from pie_host.skills.params import missing_params, properties_of, split_command
+from pie_host.store.ledger import Ledger
+
+if TYPE_CHECKING:
+    from pie_host.app.host import Host
+
+ROWS_FILES = (".csv", ".tsv", ".xlsx")
+NEEDS_SCRIPT = (
+    'Rows need a skill that has a script. Do one row, choose "Save as skill", and run that skill with the file.'
+)
+
+
+class AttachedRows(Feature):
+    """A spreadsheet that is attached to a script's slash command is its rows, unless the script uploads files."""
+
+    # Before skills are invoked, which would ask for the inputs that the rows hold.
+    order = 29
+
+    async def prepare(self, task: Task) -> None:
+        request = task.request
+        files = [file for file in request.attachments if file.name.lower().endswith(ROWS_FILES)]
+        if request.rows or len(files) != 1 or not (command := split_command(request.text)):
+            return
+        script = self.host.feature(Skills).library.get(command[0]).script or ""
+        if "params" in script and "upload(" not in script:
+            request.rows = files[0]
+            request.attachments.remove(files[0])
+
+
+class Rows(Feature):
+    order = 41
+
+    def __init__(self, host: "Host") -> None:
+        super().__init__(host)
+        self._runs: dict[str, RowRun] = {}
+
+    async def prepare(self, task: Task) -> None:
+        if not (file := task.request.rows):
+            return
+        invocation = self.host.feature(Skills).invocation(task)
+        if not invocation or not invocation[0].script:
+            raise PieError(NEEDS_SCRIPT, "invalid")
+        table = await asyncio.to_thread(_table_for, file, *invocation)
+        task.script = partial(self._run, task, *invocation, file.name, table)
+
+    @handles
+    async def pause_rows(self, client: Client, request: PauseRows) -> None:
+        if request.conversation not in self._runs:
+            raise PieError("That run has ended.", "expired")
+        self._runs[request.conversation].pause(request.paused)
+
+    async def _run(self, task: Task, skill: Skill, params: Json, file: str, table: Table) -> str:
+        tab = None if task.request.tab is None else await (await self.host.browser()).call(GetTab(tab=task.request.tab))
+        origin, start_url = (tab.origin, tab.url) if tab and tab.url.startswith("http") else ("", "")
+        async with open_runner(task.gate, skill, self.host.feature(Scripts).settings) as runner:
+            ledger = Ledger(self.host.database, f"{skill.name} {runner.source.site or origin}", file)
+            book = RowBook(file, table, ledger)
+            await book.consult_ledger(task.context.user)
+            run = self._runs[task.conversation.id] = RowRun(task, skill, params, runner, book, start_url)
+            status: Status = "done"
+            ending = ""
+            try:
+                await run.run()
+            except TaskOver as over:
+                if over.status == "rehearsed":
+                    raise
+                status, ending = over.status, str(over)
+            except PieError as error:
+                status, ending = "rejected" if error.code == "rejected" else "failed", str(error)
+                ending = "You rejected the other rows." if status == "rejected" else ending
+            except asyncio.CancelledError:
+                status, ending = "stopped", "Stopped."
+            finally:
+                del self._runs[task.conversation.id]
+        path = self.host.feature(Files).offer(task.context.user, *book.result_file())
+        answer = f"{ending}\n\n{book.summary()}\n\nResults: {path}".strip()
+        if status == "done" and not (book.counts["failed"] or book.counts["outcome unknown"]):
+            return answer_with(task, answer)
+        raise TaskOver("failed" if status == "done" else status, answer)
+
+
+def _table_for(file: Attachment, skill: Skill, params: Json) -> Table:
+    source = Source(skill.script or "")
+    needed = {fold(name): name for name in [*source.required, *missing_params(skill, params)]}
+    required = [name for key, name in needed.items() if key not in map(fold, params)]
+    return read_table(file.name, base64.b64decode(file.base64), required, [*properties_of(skill), *source.keys_read])

@@ -1,0 +1,242 @@
+"""One skill's script, run over the rows of a file."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from pie_host.agent.gate import CallRecord
+from pie_host.agent.task import Task
+from pie_host.app.programs.row_book import Line, RowBook
+from pie_host.app.programs.runner import HandOver, Runner
+from pie_host.guard.secrets import typed_secrets
+from pie_host.programs.source import fold
+from pie_host.protocol.base import Json, new_id
+from pie_host.protocol.cards import Card, CardDetail, Decision
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Action
+from pie_host.protocol.programs import RowsProgress, RunState
+from pie_host.protocol.skills import Skill
+from pie_host.protocol.transcript import Item, StepItem, WidgetItem
+from pie_host.skills.params import build_params
+from pie_host.tools.context import User
+from pie_host.tools.waiting import load_url
+
+PREVIEW_ROWS = 10
+MOST_FAILURES_IN_A_ROW = 3
+MAX_NOTE = 2000
+SECONDS_BETWEEN_UPDATES = 0.25
+
+
+@dataclass
+class QuietUser:
+    """Keeps the steps of every row but the first out of the transcript."""
+
+    user: User
+    shows_steps: bool = True
+    cards: int = 0
+
+    def show(self, item: Item) -> None:
+        if self.shows_steps or not isinstance(item, StepItem):
+            self.user.show(item)
+
+    def preview(self, item: Item) -> None:
+        if self.shows_steps or not isinstance(item, StepItem):
+            self.user.preview(item)
+
+    async def approve(self, card: Card) -> Decision:
+        self.cards += 1
+        return await self.user.approve(card)
+
+    async def ask(self, question: str, options: list[str]) -> str | None:
+        return await self.user.ask(question, options)
+
+
+class RowRun:
+    def __init__(self, task: Task, skill: Skill, params: Json, runner: Runner, book: RowBook, start_url: str) -> None:
+        self._task = task
+        self._skill = skill
+        self._params = params
+        self._runner = runner
+        self._book = book
+        self._start_url = start_url
+        self._user = QuietUser(task.context.user)
+        self._widget = new_id()
+        self._going = asyncio.Event()
+        self._going.set()
+        self._updated = 0.0
+        self._seconds_per_row: float | None = None
+        self._at_start = True
+        # These describe the row in hand.
+        self._line = book.lines[0]
+        self._calls: list[CallRecord] = []
+        self._claimed = False
+
+    def pause(self, paused: bool) -> None:
+        self._going.clear() if paused else self._going.set()
+        self._user.preview(self._progress("paused" if paused else "running"))
+
+    async def run(self) -> None:
+        """Raises `PieError` when it gives up before the last row."""
+        self._task.context.guard.supply(value for line in self._book.lines for value in line.row.cells.values())
+        approved, failures = False, 0
+        with self._in_charge():
+            for line in self._book.pending:
+                await self._going.wait()
+                self._report()
+                started, cards = time.monotonic(), self._user.cards
+                misfit = await self._run_row(line)
+                self._user.shows_steps = False
+                failures = 0 if line.outcome == "done" else failures + (misfit and not line.failed_before)
+                if failures >= MOST_FAILURES_IN_A_ROW:
+                    raise PieError(
+                        f"Pie stopped after {failures} failures in a row. If the page has changed, run"
+                        f" /{self._skill.name} once with no file, so that the model can repair it."
+                    )
+                if self._user.cards == cards:
+                    self._time_row(time.monotonic() - started)
+                elif not approved and line.outcome == "done" and self._book.counts["not run"]:
+                    await self._approve_rest()
+                    approved = True
+
+    @contextmanager
+    def _in_charge(self) -> Iterator[None]:
+        gate, context = self._task.gate, self._task.context
+        context.user = self._user
+        gate.before_commit.append(self._claim)
+        gate.observers.append(self._note)
+        self._runner.before_call = self._return_to_start
+        self._task.conversation.save_item(self._progress("interrupted"))
+        try:
+            yield
+        finally:
+            gate.end_batch()
+            gate.observers.remove(self._note)
+            gate.before_commit.remove(self._claim)
+            context.user = self._user.user
+            context.user.show(self._progress("ended"))
+
+    async def _run_row(self, line: Line) -> bool:
+        """Returns whether it failed in a way that is not the row's own fault."""
+        self._line, self._calls, self._claimed = line, [], False
+        if self._settled_elsewhere():
+            return False
+        try:
+            params = self._params_of(line)
+        except PieError as error:
+            self._book.mark(line, "failed", str(error))
+            return False
+        try:
+            note = (await self._runner.run(params))[:MAX_NOTE]
+        except (PieError, HandOver) as error:
+            return self._fail(getattr(error, "reason", str(error))[:MAX_NOTE])
+        finally:
+            self._at_start = False
+        if self._claimed or not self._settled_elsewhere():
+            self._settle("done", note)
+        return False
+
+    def _fail(self, reason: str) -> bool:
+        if not self._claimed and self._settled_elsewhere():
+            return False
+        commits = sum(call.committed for call in self._calls)
+        refused = self._runner.refusals > 0
+        if self._claimed and not (refused and commits <= self._runner.refusals):
+            self._book.ledger.record(self._line.key, "unknown", reason)
+            self._book.mark(self._line, "outcome unknown", reason)
+            return True
+        self._settle("failed", reason)
+        found_its_targets = bool(self._calls and self._calls[-1].facts and self._calls[-1].action.effect == "act")
+        return not (refused or found_its_targets)
+
+    def _settle(self, outcome: Literal["done", "failed"], note: str) -> None:
+        if self._task.request.mode == "normal":
+            self._book.ledger.record(self._line.key, outcome, note)
+        self._book.mark(self._line, outcome, note)
+
+    def _settled_elsewhere(self) -> bool:
+        entry = self._book.ledger.get(self._line.key)
+        if entry and entry.state != "failed":
+            self._book.mark(
+                self._line, "skipped" if entry.state == "done" else "outcome unknown", "Another run took it."
+            )
+        return self._line.outcome != "not run"
+
+    def _claim(self, _action: Action) -> None:
+        if self._claimed or self._line.outcome == "done":
+            return
+        if not self._book.ledger.claim(self._line.key):
+            raise PieError("Another run has taken this row.", "denied")
+        self._claimed = True
+        self._book.mark(self._line, "outcome unknown", "Pie was stopped while it submitted this row.")
+        # What the history shows if Pie is killed now.
+        self._task.conversation.save_item(self._progress("interrupted"))
+
+    def _note(self, record: CallRecord) -> None:
+        self._calls.append(record)
+
+    def _params_of(self, line: Line) -> Json:
+        given = {fold(name): (name, value) for name, value in self._params.items()}
+        for name, value in line.row.cells.items():
+            if value or fold(name) not in given:
+                given[fold(name)] = (name, value)
+        params = build_params(self._skill, dict(given.values()))
+        typed = set(map(fold, params))
+        return params | {name: "" for key, (name, _) in given.items() if key not in typed}
+
+    async def _return_to_start(self, tool: str) -> None:
+        """A script that opens no page itself starts each row on a fresh load of the page where the run started."""
+        context = self._task.context
+        if tool not in self._task.gate.tools or self._task.gate.tools[tool].effect == "none":
+            return
+        at_start, self._at_start = self._at_start, True
+        if at_start or tool in ("navigate", "open_tab") or not self._start_url:
+            return
+        context.workspace.tab = self._task.request.tab
+        await load_url(await context.workspace.browser(), await context.workspace.page(), self._start_url)
+
+    async def _approve_rest(self) -> None:
+        rest = self._book.pending
+        secrets = {secret for call in self._calls if call.facts for secret in typed_secrets(call.facts)}
+        hidden = {column for column, value in self._line.row.cells.items() if value in secrets}
+        details = [CardDetail(label="File", value=self._book.file)]
+        for line in rest[:PREVIEW_ROWS]:
+            cells = (f"{name}: {'••••••' if name in hidden else value}" for name, value in line.row.cells.items())
+            details.append(CardDetail(label=f"Line {line.row.line}", value=", ".join(cells)))
+        if len(rest) > PREVIEW_ROWS:
+            details.append(CardDetail(label="Further rows", value=str(len(rest) - PREVIEW_ROWS)))
+        title = f"Run /{self._skill.name} on the other {len(rest)} row{'s' * (len(rest) != 1)}"
+        self._user.preview(self._progress("running"))
+        await self._task.gate.approve_batch(title, details, self._calls)
+
+    def _time_row(self, seconds: float) -> None:
+        self._seconds_per_row = (
+            seconds if self._seconds_per_row is None else 0.9 * self._seconds_per_row + 0.1 * seconds
+        )
+
+    def _report(self) -> None:
+        if time.monotonic() - self._updated > SECONDS_BETWEEN_UPDATES:
+            self._updated = time.monotonic()
+            self._user.preview(self._progress("running"))
+
+    def _progress(self, state: RunState) -> WidgetItem:
+        counts, total = self._book.counts, len(self._book.lines)
+        progress = RowsProgress(
+            skill=self._skill.name,
+            file=self._book.file,
+            total=total,
+            state=state,
+            done=counts["done"],
+            skipped=counts["skipped"],
+            failed=counts["failed"],
+            unknown=counts["outcome unknown"],
+            seconds_left=self._seconds_per_row and self._seconds_per_row * counts["not run"],
+        )
+        text = f"{total - counts['not run']} of {total} rows"
+        if state != "running":
+            text += f", {state}"
+        elif progress.seconds_left:
+            text += f", about {progress.seconds_left:.0f} s left"
+        return WidgetItem(id=self._widget, widget="rows", data=progress.model_dump(), text=text)
