@@ -33,10 +33,26 @@ declare namespace Wire {
     name: string;
     offset?: number;
   }
+  interface RowsProgress {
+    skill: string;
+    file: string;
+    total: number;
+    state: "running" | "paused" | "ended" | "interrupted";
+    done: number;
+    skipped: number;
+    failed: number;
+    unknown: number;
+    seconds_left: number | null;
+  }
+  interface PauseRows {
+    conversation: string;
+    paused: boolean;
+  }
   interface HostRequests {
     GetScriptSettings: { params: GetScriptSettings; result: ScriptSettings };
     SetScriptSettings: { params: SetScriptSettings; result: null };
     ReadSavedFile: { params: ReadSavedFile; result: FilePart };
+    PauseRows: { params: PauseRows; result: null };
   }
   interface PageRequests {
     CheckPage: { params: CheckPage; result: PageState };

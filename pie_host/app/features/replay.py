@@ -1,12 +1,16 @@
 """A skill that has a script runs it in place of the model."""
 
+from collections.abc import Iterable
 from functools import partial
 
+from pie_host.agent.gate import Gate
 from pie_host.agent.loop import run_loop
 from pie_host.agent.task import Task
 from pie_host.app.feature import Feature
+from pie_host.app.features.recording import Recordings
 from pie_host.app.features.scripts import Scripts
 from pie_host.app.features.skills import Skills
+from pie_host.app.programs.drafts import Breakage
 from pie_host.app.programs.opening import open_runner
 from pie_host.app.programs.runner import HandOver, Runner
 from pie_host.guard.untrusted import wrap_untrusted
@@ -14,10 +18,15 @@ from pie_host.programs.interpreter import ScriptError
 from pie_host.programs.source import fold
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.facts import Facts
 from pie_host.protocol.messages import AssistantMessage, UserMessage
 from pie_host.protocol.skills import Skill
 from pie_host.protocol.transcript import AnswerItem, NoticeItem
+from pie_host.skills.params import build_params
+from pie_host.skills.scope import Scope, tools_under
+from pie_host.tools.context import Context
 from pie_host.tools.observing import look
+from pie_host.tools.registry import Arguments, Output, Plan, Tool, tool
 
 FINISH = (
     "The skill's script stopped at a step that no longer fits the page. Finish the task from there."
@@ -25,13 +34,66 @@ FINISH = (
 )
 
 
+class RunArguments(Arguments):
+    name: str
+    params: Json = {}
+
+
 class Replay(Feature):
     order = 40
 
     async def prepare(self, task: Task) -> None:
+        if "run_skill" in task.gate.tools:
+            task.gate.tools["run_skill"] = self._run_skill(task.gate, task)
         invocation = self.host.feature(Skills).invocation(task)
         if invocation and invocation[0].script and not task.request.rows:
             task.script = partial(self._run, task, *invocation)
+
+    async def tools(self) -> Iterable[Tool]:
+        return [self._run_skill(None)]
+
+    async def equip(self, gate: Gate) -> None:
+        gate.tools["run_skill"] = self._run_skill(gate)
+
+    def _run_skill(self, gate: Gate | None, task: Task | None = None) -> Tool:
+        """With no gate, the tool is only listed."""
+        skills = self.host.feature(Skills)
+
+        @tool("none", group="skills")
+        async def run_skill(context: Context, args: RunArguments) -> Plan:
+            """Run a skill's script with its inputs."""
+            scope = skills.scope(task) if task else Scope(skills.library)
+            skill = scope.get(args.name)
+            if gate is None or not skill.script or skill.manual or context.strict:
+                raise PieError(f"{skill.name} has no script that can be run from here. Use read_skill.", "invalid")
+
+            async def run() -> Output:
+                if not skill.approved:
+                    await context.call("read_skill", {"name": skill.name, "file": "SKILL.md"})
+                    now = scope.get(skill.name)
+                    if not now.approved or now.script != skill.script:
+                        raise PieError(f"The user did not approve {skill.name}, so it did not run.", "rejected")
+                return await self._run_for_model(gate, skill, build_params(skill, args.params))
+
+            return Plan(Facts(summary=f"Run /{skill.name}"), run)
+
+        return run_skill
+
+    async def _run_for_model(self, gate: Gate, skill: Skill, params: Json) -> Output:
+        guard, ceiling = gate.context.guard, gate.context.guard.allowed_tools
+        outside = [name for name, entry in gate.tools.items() if getattr(entry, "outside", False)]
+        guard.allowed_tools = tools_under(skill, ceiling, gate.tools, outside)
+        try:
+            async with open_runner(gate, skill, self.host.feature(Scripts).settings) as runner:
+                if missing := [name for name in runner.source.required if fold(name) not in map(fold, params)]:
+                    raise PieError(f"{skill.name} needs params: {', '.join(missing)}.", "invalid")
+                try:
+                    return Output(await runner.run(params) or "Done.", source="script")
+                except (ScriptError, HandOver) as stop:
+                    lines = [*(f"Done: {step}" for step in runner.steps), str(runner.printed), str(stop)]
+                    return Output("\n".join(filter(None, lines)), source="script", ok=isinstance(stop, HandOver))
+        finally:
+            guard.allowed_tools = ceiling
 
     async def _run(self, task: Task, skill: Skill, params: Json) -> str:
         async with open_runner(task.gate, skill, self.host.feature(Scripts).settings) as runner:
@@ -47,6 +109,7 @@ class Replay(Feature):
                     raise PieError(f"{runner.printed}\n{error}".strip(), "script") from None
                 task.context.user.show(NoticeItem(level="warning", text=f"{error}\nThe model takes over from there."))
                 task.inbox.append(await _briefing(task, runner, error))
+                self.host.feature(Recordings).breakages[task.conversation.id] = Breakage(skill, params, error.line or 0)
         return await run_loop(task)
 
 

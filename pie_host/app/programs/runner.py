@@ -18,6 +18,7 @@ from pie_host.protocol.messages import ToolResult
 from pie_host.tools.checks import PATIENCE_SECONDS, refusal_of
 from pie_host.tools.context import Context
 from pie_host.tools.registry import Plan, Tool
+from pie_host.tools.targets import spell
 
 PAGE_ACTIONS = frozenset({"navigate", "click", "type_text", "select", "press_key", "fill_form", "scroll", "expect"})
 WRAPPED = re.compile(r"<untrusted_(\w+)>\n(.*)\n</untrusted_\1>", re.DOTALL)
@@ -51,7 +52,7 @@ class Runner:
         self.printed, self.steps, self.refusals, self.misfit, self._typed = Printed(), [], 0, "", []
         inputs = {"params": params, "has_model": self.has_model}
         with self._in_charge():
-            names = [*self.gate.tools, "hand_over"]
+            names = [*self.gate.tools, "hand_over", "exact"]
             value = await self._interpreter.run(self.source, inputs, names, self._answer, self.printed)
         if value is not None:
             self.printed.add(value if isinstance(value, str) else _as_text(value))
@@ -79,6 +80,8 @@ class Runner:
     async def _answer(self, call: CallOut) -> Any:
         if call.name == "hand_over" and self._saved:
             raise HandOver(" ".join(map(str, [*call.args, *call.kwargs.values()])))
+        if call.name == "exact":
+            return _exact(call)
         if call.name == "run_python":
             raise PieError("A script cannot start another.")
         arguments = self._arguments(call)
@@ -104,6 +107,10 @@ class Runner:
             return
         self.steps = [*self.steps[-19:], record.facts.summary]
         self._typed = [*self._typed[-50:], *(s.text for s in record.facts.steps if s.verb == "type" and s.text)]
+        for receipt in record.receipts:
+            if record.committed and receipt.asked and not receipt.ok:
+                self.refusals += 400 <= (receipt.status or 0) < 500
+                raise PieError(f"The site answered {f'HTTP {receipt.status}' if receipt.status else 'nothing'}.")
         if refusal := await refusal_of(self.gate.context, record.facts, self._typed):
             self.refusals += refusal.code == "refused"
             raise refusal
@@ -127,6 +134,16 @@ class Runner:
 
 async def _nothing(name: str) -> None:
     pass
+
+
+def _exact(call: CallOut) -> str:
+    """`exact(name, role, within)`: a target made from values, whatever quotes they hold."""
+    parts = dict(zip(("name", "role", "within"), call.args, strict=False)) | call.kwargs
+    name, role, within = (str(parts.get(key, "")) for key in ("name", "role", "within"))
+    # A blank cell must not widen the search to every row.
+    if not (name or within) or ("within" in parts and not within.strip()):
+        raise PieError("exact: an input that names the target is blank.")
+    return spell(name, role, within)
 
 
 def _patient(tool: Tool) -> Tool:

@@ -1,0 +1,65 @@
+"""Noting what the user does in a tab."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Self
+
+from pie_host.browser.link import Browser
+from pie_host.browser.page import Frame
+from pie_host.protocol.browser import ListFrames
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.programs import CheckPage, PageState
+from pie_host.protocol.recordings import FollowedFrameLoaded, FollowTab, RecordedStep, UserActed, WatchUser
+
+MAX_STEPS = 500
+
+
+class HandRecorder:
+    def __init__(self, browser: Browser, tab: int, on_step: Callable[[RecordedStep], None]) -> None:
+        self.steps: list[RecordedStep] = []
+        # The page when the recording stopped.
+        self.end: PageState | None = None
+        self._browser = browser
+        self._tab = tab
+        self._on_step = on_step
+        self._frames: set[Frame] = set()
+        self._starting: set[asyncio.Task[None]] = set()
+        self._listeners = ExitStack()
+
+    async def __aenter__(self) -> Self:
+        self._listeners.callback(self._browser.listen(UserActed, lambda event: self._add(event.step)))
+        self._listeners.callback(self._browser.listen(FollowedFrameLoaded, self._on_load))
+        await self._browser.call(FollowTab(tab=self._tab))
+        frames = await self._browser.call(ListFrames(tab=self._tab))
+        await asyncio.gather(*(self._watch(self._tab, frame.id) for frame in frames))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        with self._listeners, suppress(PieError):
+            await asyncio.gather(*self._starting)
+            await asyncio.gather(*(frame.call(WatchUser(on=False)) for frame in self._frames), return_exceptions=True)
+            with suppress(PieError):
+                self.end = await self._browser.page(self._tab).top.call(CheckPage(with_lines=True))
+            await self._browser.call(FollowTab(tab=None))
+
+    def _add(self, step: RecordedStep) -> None:
+        if len(self.steps) <= MAX_STEPS:
+            self.steps.append(step)
+            self._on_step(step)
+
+    def _on_load(self, event: FollowedFrameLoaded) -> None:
+        if not event.frame:
+            self._tab = event.tab
+        if event.cause == "back" or (event.cause == "typed" and event.url.startswith("http")):
+            url = "back" if event.cause == "back" else event.url
+            self._add(RecordedStep(kind="call", tool="navigate", arguments={"url": url}))
+        watching = asyncio.create_task(self._watch(event.tab, event.frame))
+        self._starting.add(watching)
+        watching.add_done_callback(self._starting.discard)
+
+    async def _watch(self, tab: int, frame_id: int) -> None:
+        frame = self._browser.page(tab).frame(frame_id)
+        with suppress(PieError):  # Such as the new-tab page, or a frame that has gone again.
+            await frame.call(WatchUser(on=True))
+            self._frames.add(frame)
