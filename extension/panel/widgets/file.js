@@ -1,0 +1,30 @@
+// A file that Pie made, with a button that downloads it.
+
+import { h } from "../dom.js";
+import { call } from "../host.js";
+import { locale, t } from "../i18n.js";
+import { button, download, list, row } from "../ui.js";
+
+/** @param {string} name */
+async function save(name) {
+  const parts = [];
+  for (let offset = /** @type {number | null} */ (0); offset !== null; ) {
+    /** @type {Wire.FilePart} */
+    const part = await call("ReadSavedFile", { name, offset });
+    parts.push(Uint8Array.from(atob(part.base64), (byte) => byte.charCodeAt(0)));
+    offset = part.next;
+  }
+  download(name, new Blob(parts));
+}
+
+/** @param {{name: string, path: string, bytes: number}} file */
+export function render({ name, path, bytes }) {
+  const size = Math.ceil(bytes / 1000).toLocaleString(locale, { style: "unit", unit: "kilobyte" });
+  return list([
+    row(
+      h("span", { title: path }, name),
+      size,
+      button(t("Download"), () => save(name)),
+    ),
+  ]);
+}

@@ -1,0 +1,186 @@
+"""Running prompts and skills on a timetable, in a background tab."""
+
+import asyncio
+import re
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from pie_host.agent.task import Task
+from pie_host.app.client import Client
+from pie_host.app.feature import Feature, handles
+from pie_host.app.features.skills import Skills
+from pie_host.app.features.tasks import Tasks
+from pie_host.browser.link import Browser
+from pie_host.guard.untrusted import wrap_untrusted
+from pie_host.programs.source import Source
+from pie_host.programs.timetable import next_run
+from pie_host.protocol.base import new_id
+from pie_host.protocol.browser import CloseTabs, CreateTab
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.schedules import (
+    DeleteSchedule,
+    GetProfileId,
+    ListSchedules,
+    RunSchedule,
+    SaveSchedule,
+    Schedule,
+    ScheduleRun,
+    SchedulesChanged,
+    ShowNotification,
+)
+from pie_host.protocol.tasks import StartTask
+from pie_host.skills.params import split_command
+from pie_host.store.records import Records
+from pie_host.tools.waiting import load_url
+
+if TYPE_CHECKING:
+    from pie_host.app.host import Host
+
+KEPT_RUNS = 30
+KEPT_ANSWER = 20_000
+# The wall clock is read again this often, because timers stand still while the computer sleeps.
+TICK_SECONDS = 20
+# A saved file's number, which differs on every run.
+FILE_NUMBER = re.compile(r" \(\d+\)(?=\.\w+)")
+LAST_RESULT = "This task runs on a timetable. If the facts are the same as last time, give exactly this answer again:"
+
+
+class Schedules(Feature):
+    def __init__(self, host: "Host") -> None:
+        super().__init__(host)
+        self._stored = Records(host.database, "schedule", Schedule)
+        self._running: set[str] = set()
+        # The last finished run of each running conversation's schedule.
+        self._earlier: dict[str, ScheduleRun | None] = {}
+
+    async def connected(self, browser: Browser) -> None:
+        # A browser that a program launched lasts only as long as that program's own task.
+        if not self.host.launches_browser:
+            self.host.spawn(self._keep_time(browser))
+
+    async def prepare(self, task: Task) -> None:
+        if task.conversation.id not in self._earlier:
+            return
+        if (earlier := self._earlier[task.conversation.id]) and earlier.status == "done" and not task.script:
+            task.context.guard.seen |= set(earlier.seen)
+            task.inbox.append(f"{LAST_RESULT}\n{wrap_untrusted('answer', earlier.answer)}")
+        # Scheduling a skill names the site that its script opens.
+        invocation = self.host.feature(Skills).invocation(task)
+        if invocation and (site := Source(invocation[0].script or "").site):
+            task.context.guard.granted.add((await (await self.host.browser()).parse_url(site)).origin)
+
+    @handles
+    async def list_schedules(self, client: Client, request: ListSchedules) -> list[Schedule]:
+        own = await self._own(await self.host.browser())
+        return [schedule.model_copy(update={"running": schedule.id in self._running}) for schedule in own]
+
+    @handles
+    async def save_schedule(self, client: Client, request: SaveSchedule) -> None:
+        draft, browser = request.draft, await self.host.browser()
+        if not draft.text.strip():
+            raise PieError("The task is empty. Say what Pie should do.", "invalid")
+        if command := split_command(draft.text):
+            self.host.feature(Skills).library.get(command[0])
+        if draft.url.strip():
+            url = await browser.typed_url(draft.url)
+            if url.scheme not in ("http", "https") or url.has_credentials:
+                raise PieError("A schedule can start only on an http or https address with no password.", "invalid")
+            draft.url = url.href
+        profile = await browser.call(GetProfileId())
+        old = self._stored.get(draft.id)
+        unchanged = old and old.enabled and old.timetable == draft.timetable
+        due = old.next_run if old and unchanged else next_run(draft.timetable, time.time())
+        self._put(Schedule(**draft.model_dump(), profile=profile, next_run=due, runs=old.runs if old else []))
+
+    @handles
+    async def delete_schedule(self, client: Client, request: DeleteSchedule) -> None:
+        self._stored.delete(request.id)
+        self.host.tell_panels(SchedulesChanged())
+
+    @handles
+    async def run_schedule(self, client: Client, request: RunSchedule) -> None:
+        schedule = self._stored.get(request.id)
+        if not schedule or schedule.id in self._running:
+            raise PieError("That schedule is running already, or has been deleted.", "invalid")
+        self._begin(schedule)
+
+    async def _own(self, browser: Browser) -> list[Schedule]:
+        profile = await browser.call(GetProfileId()) if self._stored.all() else ""
+        return [schedule for schedule in self._stored.all().values() if schedule.profile == profile]
+
+    async def _keep_time(self, browser: Browser) -> None:
+        while True:
+            with suppress(PieError):  # Such as a database that another host has locked.
+                for schedule in await self._own(browser):
+                    if schedule.enabled and schedule.next_run <= time.time() and schedule.id not in self._running:
+                        schedule.next_run = next_run(schedule.timetable, time.time())
+                        self._begin(schedule)
+            await asyncio.sleep(TICK_SECONDS)
+
+    def _begin(self, schedule: Schedule) -> None:
+        """Stored first, so that a crash does not repeat the run."""
+        run = ScheduleRun(at=time.time(), conversation=new_id())
+        earlier = next((run for run in schedule.runs if run.status), None)
+        schedule.runs = [run, *schedule.runs][:KEPT_RUNS]
+        self._put(schedule)
+        self._running.add(schedule.id)
+        self._earlier[run.conversation] = earlier
+        self.host.spawn(self._run(schedule, run, earlier))
+
+    async def _run(self, schedule: Schedule, run: ScheduleRun, earlier: ScheduleRun | None) -> None:
+        try:
+            await self._run_in_tab(schedule, run)
+        except PieError as error:
+            run.status, run.answer = "failed", str(error)
+        finally:
+            self._running.discard(schedule.id)
+            del self._earlier[run.conversation]
+        run.changed = _result(run) != _result(earlier) if earlier else run.status != "done"
+        if latest := self._stored.get(schedule.id):
+            latest.runs = [run if kept.conversation == run.conversation else kept for kept in latest.runs]
+            self._put(latest)
+        if run.changed:
+            await self._notify(schedule, run.answer)
+        elif earlier:
+            with suppress(PieError):  # It may have failed before it had a conversation.
+                self.host.conversations.get(run.conversation).archive(True)
+
+    async def _run_in_tab(self, schedule: Schedule, run: ScheduleRun) -> None:
+        browser, tasks = await self.host.browser(), self.host.feature(Tasks)
+        tab = (await browser.call(CreateTab(active=False))).id if schedule.url else None
+        tabs = set() if tab is None else {tab}
+        try:
+            if tab is not None:
+                await load_url(browser, browser.page(tab), schedule.url)
+            job = tasks.start(StartTask(text=schedule.text, conversation=run.conversation, tab=tab), None)
+            running, was_waiting = tasks.running[run.conversation], False
+            while not (await asyncio.wait([job], timeout=0.5))[0]:
+                waiting = running.transcript.activity == "waiting"
+                if waiting and not was_waiting:
+                    await self._notify(schedule, "")
+                was_waiting = waiting
+            tabs |= running.context.workspace.opened
+            run.status, run.answer = job.result().status, job.result().answer[:KEPT_ANSWER]
+            run.seen = sorted(running.context.guard.seen)
+        finally:
+            with suppress(PieError):
+                await browser.call(CloseTabs(tabs=sorted(tabs)))
+
+    async def _notify(self, schedule: Schedule, answer: str) -> None:
+        browser = await self.host.browser()
+        waiting = (
+            "正在等你回应。请打开 Pie。" if browser.language.startswith("zh") else "It is waiting for you. Open Pie."
+        )
+        with suppress(PieError):  # The system may have notifications switched off.
+            await browser.call(
+                ShowNotification(id=schedule.id, title=schedule.text[:80], message=answer[:240] or waiting)
+            )
+
+    def _put(self, schedule: Schedule) -> None:
+        self._stored.put(schedule.id, schedule)
+        self.host.tell_panels(SchedulesChanged())
+
+
+def _result(run: ScheduleRun) -> tuple[object, ...]:
+    return run.status, *FILE_NUMBER.sub("", run.answer).split()
