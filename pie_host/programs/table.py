@@ -19,6 +19,8 @@ HEADER_WITHIN = 30
 DELIMITERS = ",;\t|"
 # What a result file adds. They are dropped on reading, so that a corrected result file can be run.
 RESULT_COLUMNS = ["Pie outcome", "Pie note"]
+TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|小计):?", re.IGNORECASE)
+UNIT = re.compile(r"[$€£¥%]|[(\[（][^\d]{1,12}[)\]）]|[kcm]?[gm]|°[CF]")
 
 # Cells by the line or spreadsheet row on which they start.
 Grid = dict[int, list[str]]
@@ -49,7 +51,8 @@ def read_table(name: str, content: bytes, required: Collection[str] = (), known:
     headers = {key: _header_of(grid, wanted) for key, grid in grids.items() if grid}
     if not headers:
         raise PieError(f"{name} is empty.", "invalid")
-    key = max(headers, key=lambda key: headers[key][0])
+    # Where the header has one column, no delimiter is in use: take the one that splits no line.
+    key = max(headers, key=lambda key: (headers[key][0], -max(map(len, grids[key].values()))))
     rivals = [other for other in headers if headers[other][0][0] == headers[key][0][0] and other not in DELIMITERS]
     if len(rivals) > 1:
         raise PieError(f"{name} has rows on several sheets ({', '.join(rivals)}). Save one as its own file.", "invalid")
@@ -104,6 +107,13 @@ def _table(name: str, grid: Grid, header_line: int, delimiter: str) -> Table:
         values = [re.sub(r"^'(?=[-=+@])", "", cell) for cell in padded] if is_result else padded
         if any(values[index] for index in columns):
             rows.append(Row(line, {column: values[index] for index, column in columns.items()}))
+    for row in [*rows[:1], *rows[-1:]]:
+        filled = [value for value in row.cells.values() if value]
+        if len(filled) < len(columns) and (TOTAL.fullmatch(filled[0]) or all(map(UNIT.fullmatch, filled))):
+            raise PieError(
+                f"Line {row.line} of {name} ({filled[0]!r}) looks like totals or units, not a row to run. Remove it.",
+                "invalid",
+            )
     if len(rows) > MAX_ROWS:
         raise PieError(f"{name} has more than {MAX_ROWS:,} rows. Split it.", "invalid")
     return Table(list(columns.values()), rows, delimiter)

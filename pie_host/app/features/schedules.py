@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 KEPT_RUNS = 30
 KEPT_ANSWER = 20_000
 # The wall clock is read again this often, because timers stand still while the computer sleeps.
-TICK_SECONDS = 20
+TICK_SECONDS = 5
 # A saved file's number, which differs on every run.
 FILE_NUMBER = re.compile(r" \(\d+\)(?=\.\w+)")
 LAST_RESULT = "This task runs on a timetable. If the facts are the same as last time, give exactly this answer again:"

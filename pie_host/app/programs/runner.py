@@ -61,7 +61,7 @@ class Runner:
     @contextmanager
     def _in_charge(self) -> Iterator[None]:
         context, tools = self.gate.context, self.gate.tools
-        before = (context.strict, context.observe, context.workspace.last_seen)
+        before = (context.strict, context.observe)
         originals = {name: tools[name] for name in PAGE_ACTIONS & tools.keys() if self._saved}
         tools |= {name: _patient(tool) for name, tool in originals.items()}
         context.strict = self._saved
@@ -71,8 +71,7 @@ class Runner:
         finally:
             self.gate.observers.remove(self._note)
             tools |= originals
-            # What the script saw, the model did not.
-            context.strict, context.observe, context.workspace.last_seen = before
+            context.strict, context.observe = before
 
     def _note(self, record: CallRecord) -> None:
         self._last = record
@@ -91,6 +90,10 @@ class Runner:
         self.gate.context.observe = not unread
         self._last = None
         result = await self.gate.context.call(call.name, arguments)
+        workspace = self.gate.context.workspace
+        if not unread and workspace.tab is not None:
+            # What the script saw, the model did not, so its next result must not be told as a change from that.
+            (await workspace.browser()).page(workspace.tab).last_seen = None
         await self._check(call, result)
         return None if unread else _text_of(result) if result.data is None else result.data
 

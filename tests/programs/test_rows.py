@@ -1,0 +1,155 @@
+import asyncio
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+from pie_host.app.programs import runner
+from pie_host.protocol.base import new_id
+from pie_host.protocol.programs import PauseRows
+from tests.programs.customers import as_stored, customers, record_skill, write_rows
+from tests.soak.rows import soak
+from tests.support.django_site import django_site
+from tests.support.web import Reply
+
+FORM = "<form method=post action={}><label>Name <input name=name></label><button>Save</button></form>"
+SCRIPT = 'fill_form({"Name": params["Name"]}, submit="Save")'
+
+
+@pytest.fixture
+def names(tmp_path):
+    def write(*people, file="names.csv"):
+        (tmp_path / file).write_text("\n".join([" NAME ", *people]))
+        return tmp_path / file
+
+    return write
+
+
+@pytest.fixture
+async def skill(pie, web, cards, write_skill):
+    cards.default = "approve"
+    await pie.open(web.add("/form", FORM.format("/save")))
+    return write_skill(f'navigate("/form")\n{SCRIPT}')
+
+
+def entered(web):
+    return [hit.form["name"] for hit in web.writes]
+
+
+def outcomes(run):
+    path = Path(re.search("Results: (.*)", run.answer)[1])
+    return [row["Pie outcome"] for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())]
+
+
+async def test_django_admin_takes_two_cards_and_a_corrected_file_adds_only_what_failed(pie, model, cards, tmp_path):
+    cards.default = "approve"
+    with django_site(tmp_path) as site:
+        skill = await record_skill(pie, site, model, f"s{new_id()[:8]}")
+        rows = [
+            *customers(4),
+            ("", "nameless@example.com", "", "Free"),
+            ("Gold", "", "", "Gold"),
+            ("Plain", "", "", "Pro"),
+        ]
+        cards.clear()
+        items = []
+        run = await pie.run(skill, rows=write_rows(tmp_path / "a.csv", rows), on_item=items.append)
+        assert outcomes(run) == ["done"] * 4 + ["failed"] * 2 + ["done"], run.answer
+        assert (run.status, len(cards), len(model.requests)) == ("failed", 2, 2)
+        assert "required" in run.answer and "other 6 rows" in str(cards[1]) and "Customer 3" in str(cards[1])
+        assert len({item.id for item in items if item.kind == "step"}) == 3
+        rows[4:6] = [("Named", *rows[4][1:]), ("Gold", "", "", "Pro")]
+        run = await pie.run(skill, rows=write_rows(tmp_path / "a.csv", rows[::-1]))
+        assert run.status == "done" and "5 skipped" in run.answer
+        assert sorted(site.customers()) == sorted(as_stored(rows))
+
+
+async def test_a_script_that_opens_no_page_starts_each_row_afresh(pie, web, cards, names, write_skill):
+    cards.default = "approve"
+    await pie.open(web.page(FORM.format("/save")))
+    run = await pie.run(write_skill(SCRIPT), attachments=[names("Ada", "Bob", "Bob", "007")])
+    assert (run.status, entered(web), len(cards)) == ("done", ["Ada", "Bob", "Bob", "007"], 2)
+
+
+async def test_finished_rows_run_again_only_when_the_user_says_so(pie, web, skill, names, monkeypatch):
+    await pie.run(skill, rows=names("Ada", "Bob"))
+    run = await pie.run(skill, rows=names("Bob", "Eve", "Ada", file="copy.csv"))
+    assert (outcomes(run), entered(web)) == (["skipped", "done", "skipped"], ["Ada", "Bob", "Eve"])
+    monkeypatch.setattr(pie, "on_question", lambda question: "Run them again")
+    await pie.run(skill, rows=names("Ada"))
+    assert entered(web)[3:] == ["Ada"]
+
+
+async def test_rejecting_the_rest_leaves_them_for_later(pie, web, skill, cards, names):
+    cards.answers = ["approve", "reject"]
+    run = await pie.run(skill, rows=names("Ada", "Bob", "Eve"))
+    assert (run.status, outcomes(run), entered(web)) == ("rejected", ["done", "not run", "not run"], ["Ada"])
+
+
+async def test_another_endpoint_asks_again(pie, web, skill, cards, names):
+    web.add("/form", lambda _: FORM.format("/save" if len(web.writes) < 2 else "/pay"))
+    cards.answers = ["approve", "approve", "reject"]
+    run = await pie.run(skill, rows=names("Ada", "Bob", "Eve"))
+    assert (outcomes(run), [hit.path for hit in web.writes]) == (["done", "done", "not run"], ["/save", "/save"])
+
+
+async def test_a_server_error_is_unknown_until_the_user_decides(pie, web, skill, names, monkeypatch):
+    web.add("/save", lambda hit: Reply("<p>Result</p>", 500 if hit.form["name"] == "Bob" else 200))
+    file = names("Ada", "Bob", "Eve")
+    assert outcomes(await pie.run(skill, rows=file)) == ["done", "outcome unknown", "done"]
+    run = await pie.run(skill, rows=file)
+    assert (run.status, outcomes(run)[1], entered(web)) == ("failed", "outcome unknown", ["Ada", "Bob", "Eve"])
+    monkeypatch.setattr(pie, "on_question", lambda question: "It went through")
+    assert (await pie.run(skill, rows=file)).status == "done" and len(web.writes) == 3
+
+
+async def test_a_write_by_fetch_is_judged_by_its_status(pie, web, skill, cards, names):
+    send = "fetch('/api', {method: 'POST', body: new URLSearchParams({name: n.value})})"
+    web.add("/form", f'<label>Name <input id=n></label><button onclick="{send}">Save</button>')
+    web.add("/api", lambda hit: Reply("{}", 422 if hit.form["name"] == "Bob" else 200))
+    assert outcomes(await pie.run(skill, rows=names("Ada", "Bob", "Eve"))) == ["done", "failed", "done"]
+    assert len(cards) == 2
+
+
+async def test_a_lost_login_stops_the_run(pie, web, skill, names, monkeypatch):
+    monkeypatch.setattr(runner, "PATIENCE_SECONDS", 0.1)
+    away = Reply("", 303, {"Location": "/login"})
+    web.add("/login", "<label>Password <input type=password></label>")
+    web.add("/save", lambda _: "<p>Saved</p>" if len(web.writes) < 2 else away)
+    web.add("/form", lambda _: FORM.format("/save") if len(web.writes) < 2 else away)
+    run = await pie.run(skill, rows=names(*"ABCDEF"))
+    assert outcomes(run) == ["done", "outcome unknown", "failed", "failed", "not run", "not run"]
+
+
+async def test_pause_holds_the_run_between_rows(pie, web, skill, cards, names):
+    conversation, paused = new_id(), asyncio.Event()
+
+    async def pause(card):
+        await pie._host.call(PauseRows(conversation=conversation, paused=True))
+        paused.set()
+        return "approve"
+
+    cards.answers = ["approve", pause]
+    run = asyncio.create_task(pie.run(skill, rows=names("Ada", "Bob"), conversation=conversation))
+    await paused.wait()
+    assert not (await asyncio.wait([run], timeout=0.5))[0] and entered(web) == ["Ada"]
+    await pie._host.call(PauseRows(conversation=conversation, paused=False))
+    assert outcomes(await run) == ["done", "done"]
+
+
+async def test_a_rehearsal_sends_and_records_nothing(pie, web, skill, names):
+    assert (await pie.run(skill, rows=names("Ada"), mode="rehearsal")).status == "rehearsed" and not web.writes
+    assert outcomes(await pie.run(skill, rows=names("Ada"))) == ["done"]
+
+
+async def test_bad_input_is_named_before_any_row_runs(pie, web, skill, tmp_path):
+    (tmp_path / "a.csv").write_text("Nom,Ville\nAda,Rome")
+    assert "no column 'Name'" in (await pie.run(skill, rows=tmp_path / "a.csv")).answer
+    assert "Save as skill" in (await pie.run("Add these", rows=tmp_path / "a.csv")).answer
+    assert not web.writes
+
+
+async def test_kills_neither_repeat_nor_lose_a_row(home, tmp_path):
+    report = await soak(tmp_path, rows=12, kills=3, seed=1)
+    assert (report.kills, report.duplicated, report.lost) == (3, 0, 0)

@@ -1,0 +1,84 @@
+import asyncio
+import time
+from datetime import datetime
+
+import pytest
+from playwright.async_api import expect
+
+from pie_host.programs.timetable import next_run
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.schedules import ListSchedules, RunSchedule, SaveSchedule, Schedule, ScheduleDraft, Timetable
+from pie_host.store.database import Database
+from pie_host.store.records import Records
+from tests.support.panel import side_panel
+
+HOURLY = Timetable(minutes=60)
+
+
+@pytest.mark.parametrize(
+    ("timetable", "now", "expected"),
+    [
+        (Timetable(at="09:00"), "2027-01-01 08:59", "2027-01-01 09:00"),
+        (Timetable(at="09:00"), "2027-01-01 09:00", "2027-01-02 09:00"),
+        (Timetable(at="09:00", days=[0, 1, 2, 3, 4]), "2027-01-01 10:00", "2027-01-04 09:00"),
+        (Timetable(at="09:00", days=[4]), "2027-01-01 10:00", "2027-01-08 09:00"),
+        (HOURLY, "2027-01-01 23:30", "2027-01-02 00:30"),
+    ],
+)
+def test_the_next_run(timetable, now, expected):
+    assert next_run(timetable, datetime.fromisoformat(now).timestamp()) == datetime.fromisoformat(expected).timestamp()
+
+
+async def until(check):
+    async with asyncio.timeout(60):
+        while not (found := await check()):
+            await asyncio.sleep(0.05)
+    return found
+
+
+async def test_the_history_tells_when_the_result_changed(pie, web, write_skill):
+    url = web.add("/price", "<p>Price: 10</p>")
+    draft = ScheduleDraft(text=write_skill(f'navigate("{url}")\nread_page()'), timetable=HOURLY)
+    await pie._host.call(SaveSchedule(draft=draft))
+
+    async def finished():
+        [schedule] = [found for found in await pie._host.call(ListSchedules()) if found.id == draft.id]
+        return not schedule.running and schedule.runs
+
+    for price in (10, 10, 12):
+        web.add("/price", f"<p>Price: {price}</p>")
+        await pie._host.call(RunSchedule(id=draft.id))
+        runs = await until(finished)
+    assert [(run.status, run.changed) for run in runs] == [("done", True), ("done", False), ("done", False)]
+    assert "Price: 12" in runs[0].answer
+
+
+async def test_a_schedule_for_no_skill_is_refused(pie):
+    with pytest.raises(PieError, match="no skill named"):
+        await pie._host.call(SaveSchedule(draft=ScheduleDraft(text="/absent", timetable=HOURLY)))
+
+
+async def test_missed_runs_are_made_up_once_in_the_background_and_wait_at_a_card(home, web, write_skill):
+    url = web.page("<form method=post action=/save><button>Save</button></form>")
+    async with side_panel(home, web.page("<p>Reading</p>")) as panel:
+        section = await panel.settings("schedules")
+        await section.get_by_role("button", name="Add schedule").click()
+        await section.get_by_label("Task").fill(write_skill('click("Save")'))
+        await section.get_by_label("Start page").fill(url)
+        await section.get_by_label("Repeat").select_option("Every hour")
+        await section.get_by_role("button", name="Save").click()
+        await expect(section).to_contain_text("Every hour · Next")
+        stored = Records(Database(home), "schedule", Schedule)
+        [schedule] = stored.all().values()
+        stored.put(schedule.id, schedule.model_copy(update={"next_run": time.time() - 10 * 3600}))
+
+        await until(lambda: panel.page.evaluate("async () => Object.keys(await chrome.notifications.getAll()).length"))
+        active = await panel.page.evaluate(
+            "async () => (await chrome.tabs.query({active: true})).map((tab) => tab.url)"
+        )
+        assert url not in active and not web.writes
+        await section.get_by_role("button", name="Open").click()
+        await panel.decide("approve")
+        await panel.idle()
+        assert len(web.writes) == len(stored.get(schedule.id).runs) == 1
+        assert stored.get(schedule.id).next_run > time.time()
