@@ -6,6 +6,7 @@ import time
 
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
+from pie_host.protocol.holds import Receipt
 from pie_host.protocol.programs import CheckPage, PageState
 from pie_host.tools.context import Context
 from pie_host.tools.observing import current_place
@@ -57,9 +58,23 @@ async def page_state(context: Context, request: CheckPage) -> PageState | None:
     return state if frame.origin in context.guard.granted else None
 
 
-async def refusal_of(context: Context, facts: Facts, typed: list[str]) -> PieError | None:
+def failed_write(steps: list[Step], receipts: list[Receipt]) -> PieError | None:
+    """The code is "refused" only when no write can have been kept."""
+    writes = [receipt for receipt in receipts if receipt.asked]
+    # A click may also start analytics, which say nothing of what it was for.
+    sites = tuple(f"{step.place.origin}/" for step in steps if step.place)
+    own = [write for write in writes if write.endpoint.startswith(sites)] or writes
+    failed = next((write for write in own if not write.ok), None)
+    if not failed:
+        return None
+    refused = all(400 <= (write.status or 0) < 500 for write in writes)
+    outcome = f"HTTP {failed.status}" if failed.status else "no reply"
+    return PieError(f"{failed.method} {failed.endpoint} got {outcome}.", "refused" if refused else "failed")
+
+
+async def refusal_of(context: Context, steps: list[Step], typed: list[str]) -> PieError | None:
     """What went wrong with a form that the call submitted. The code is "refused" when the site kept nothing."""
-    pressed = [step for step in facts.steps if step.verb == "click" or (step.verb, step.text) == ("key", "Enter")]
+    pressed = [step for step in steps if step.verb == "click" or (step.verb, step.text) == ("key", "Enter")]
     form = next((step.element.submits for step in pressed if step.element and step.element.submits), None)
     state = form and await page_state(context, CheckPage(typed=typed))
     if not form or not state:
@@ -68,7 +83,7 @@ async def refusal_of(context: Context, facts: Facts, typed: list[str]) -> PieErr
         context.guard.seen.add((await context.workspace.page()).top.origin)
         return PieError(f"The site refused the form: {' '.join(state.form_errors)[:400]}", "refused")
     if state.status >= 400:
-        return PieError(f"The site answered HTTP {state.status}.", "refused" if state.status < 500 else "failed")
+        return PieError(f"The site answered HTTP {state.status}.")
     if state.asks_password and not form.has_password and re.search("(log|sign).?in|auth", state.path, re.IGNORECASE):
         return PieError("The site now asks you to sign in.")
     return None

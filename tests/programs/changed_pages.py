@@ -62,8 +62,8 @@ def before(extra):
     return lambda html: extra + html
 
 
-def late(html, milliseconds=300):
-    return f"<main></main><script>setTimeout(() => document.querySelector('main').innerHTML = `{html}`, {milliseconds})</script>"
+def late(html):
+    return f"<main id=app></main><script>setTimeout(() => app.innerHTML = `{html}`, 300)</script>"
 
 
 def in_shadow(html):
@@ -95,29 +95,59 @@ CHANGES = [
     Change("order", "Banner, order, ids and slowness at once", everything, delay=0.5),
     Change("order", "Rendered late", late),
     Change("order", "Moved into a shadow root", in_shadow),
-    Change("order", "Moved into a frame", lambda html: f'<iframe height=500 srcdoc="<base target=_top>{html}"></iframe>'),
+    Change(
+        "order", "Moved into a frame", lambda html: f'<iframe height=500 srcdoc="<base target=_top>{html}"></iframe>'
+    ),
     Change("order", "Marked as required", swap(">Name<", ">Name *<")),
     Change("order", "Labels in capitals", lambda html: swap(">Save<", ">SAVE<")(swap(">Name<", ">NAME:<")(html))),
     Change("order", "A label becomes a placeholder", swap(NAME, "<input name=name placeholder=Name>")),
-    Change("order", "A field becomes a text area", swap("<input id=n name=name>", "<textarea id=n name=name></textarea>")),
-    Change("order", "The button becomes an input", swap(SAVE, "<input type=hidden name=do value=save><input type=submit value=Save>")),
-    Change("order", "A similar field comes first", swap(NAME, "<label>Company name <input name=company></label>" + NAME)),
-    Change("order", "A similar button comes first", swap(SAVE, "<button name=do value=draft>Save draft</button>" + SAVE)),
-    Change("order", "A hidden copy of the form", before(f"<div hidden>{ORDER.replace('/order', '/old').replace('id=', 'x=')}</div>")),
-    Change("order", "Another form with a Save button", before("<form method=post action=/news><input name=q><button>Save</button></form>")),
+    Change(
+        "order", "A field becomes a text area", swap("<input id=n name=name>", "<textarea id=n name=name></textarea>")
+    ),
+    Change(
+        "order",
+        "The button becomes an input",
+        swap(SAVE, "<input type=hidden name=do value=save><input type=submit value=Save>"),
+    ),
+    Change(
+        "order", "A similar field comes first", swap(NAME, "<label>Company name <input name=company></label>" + NAME)
+    ),
+    Change(
+        "order", "A similar button comes first", swap(SAVE, "<button name=do value=draft>Save draft</button>" + SAVE)
+    ),
+    Change(
+        "order",
+        "A hidden copy of the form",
+        before(f"<div hidden>{ORDER.replace('/order', '/old').replace('id=', 'x=')}</div>"),
+    ),
+    Change(
+        "order",
+        "Another form with a Save button",
+        before("<form method=post action=/news><input name=q><button>Save</button></form>"),
+    ),
     Change("order", "Reordered and further options", swap("<option>Free", "<option>Team Plus<option>Free")),
     Change("order", "Sections become headings", lambda html: html.replace("fieldset", "div").replace("legend", "h3")),
     Change("order", "A longer section title", swap(">Shipping<", ">Shipping address<")),
     Change("order", "The other section is gone", swap(BILLING, "")),
     Change("order", "A renamed field", swap(">Name<", ">Customer<")),
-    Change("order", "A dialog covers the page", before("<dialog id=d>News <button>Close</button></dialog><script>d.showModal()</script>")),
+    Change(
+        "order",
+        "A dialog covers the page",
+        before("<dialog id=d>News <button>Close</button></dialog><script>d.showModal()</script>"),
+    ),
     Change("members", "Reordered rows", swap(ADA + BOB + EVE, EVE + ADA + BOB)),
     Change("members", "200 more rows first", swap(ADA, "".join(member(f"Person {n}") for n in range(200)) + ADA)),
-    Change("members", "A numbered first column", lambda html: html.replace("<tr><td>", "<tr><td>7<td>").replace("<tr><th>", "<tr><th>#<th>")),
+    Change(
+        "members",
+        "A numbered first column",
+        lambda html: html.replace("<tr><td>", "<tr><td>7<td>").replace("<tr><th>", "<tr><th>#<th>"),
+    ),
     Change("members", "The table becomes cards", as_cards),
     Change("members", "A row with a longer name", swap(ADA, member("Bob Stonewall") + ADA)),
     Change("members", "A row that holds the name", swap(ADA, member("Bob Stone Jr") + ADA)),
-    Change("members", "An Archive all button", before("<form method=post action=/all><button>Archive all</button></form>")),
+    Change(
+        "members", "An Archive all button", before("<form method=post action=/all><button>Archive all</button></form>")
+    ),
     Change("members", "An Archive link in the menu", before("<nav><a href=/old>Archive</a></nav>")),
     Change("members", "An icon with a label", swap("'>Archive<", "' aria-label=Archive>×<")),
     Change("members", "Rendered late", late),
@@ -125,13 +155,18 @@ CHANGES = [
     Change("order", "Only the Billing city is left", swap(SHIPPING, ""), False),
     Change("order", "Only Company name is left", swap(NAME, "<label>Company name <input name=company></label>"), False),
     Change("order", "Only Team Plus is left", swap("<option>Team", "<option>Team Plus"), False),
-    Change("order", "Only another form has Save", lambda html: swap(SAVE, "")(html) + "<form method=post action=/news><button>Save</button></form>", False),
+    Change(
+        "order",
+        "Only another form has Save",
+        lambda html: swap(SAVE, "")(html) + "<form method=post action=/news><button>Save</button></form>",
+        False,
+    ),
     Change("members", "The row is gone", swap(BOB, ""), False),
     Change("members", "Only one other row is left", swap(BOB + EVE, ""), False),
     Change("members", "Only a longer name is left", swap(BOB, member("Bob Stone Jr")), False),
     Change("members", "The row has lost its button", swap(BOB, "<tr><td>Bob Stone<td>Owner<td></tr>"), False),
     Change("members", "Two rows have the name", swap(BOB, BOB + BOB.replace("value='Bob", "value='Other Bob")), False),
-]  # fmt: skip
+]
 
 
 class Replays:

@@ -27,7 +27,8 @@ async def test_django_admin_is_exported_across_its_pages(pie, cards, tmp_path):
     with django_site(tmp_path) as site:
         site.sql(
             "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 230)"
-            " INSERT INTO shop_customer (name, email, city, plan) SELECT 'Name ' || i, i || '@a.test', '007', 'pro' FROM n"
+            " INSERT INTO shop_customer (name, email, city, plan)"
+            " SELECT 'Name ' || i, i || '@a.test', '007', 'pro' FROM n"
         )
         await pie.open(site.url("/admin/shop/customer/"))
         result = await pie.call("extract", file="customers.csv")

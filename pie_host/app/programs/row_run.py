@@ -11,7 +11,7 @@ from pie_host.agent.gate import CallRecord
 from pie_host.agent.task import Task
 from pie_host.app.programs.row_book import Line, RowBook
 from pie_host.app.programs.runner import HandOver, Runner
-from pie_host.guard.secrets import typed_secrets
+from pie_host.guard.secrets import MASK
 from pie_host.programs.source import fold
 from pie_host.protocol.base import Json, new_id
 from pie_host.protocol.cards import Card, CardDetail, Decision
@@ -36,7 +36,6 @@ class QuietUser:
 
     user: User
     shows_steps: bool = True
-    cards: int = 0
 
     def show(self, item: Item) -> None:
         if self.shows_steps or not isinstance(item, StepItem):
@@ -47,7 +46,6 @@ class QuietUser:
             self.user.preview(item)
 
     async def approve(self, card: Card) -> Decision:
-        self.cards += 1
         return await self.user.approve(card)
 
     async def ask(self, question: str, options: list[str]) -> str | None:
@@ -86,7 +84,7 @@ class RowRun:
             for line in self._book.pending:
                 await self._going.wait()
                 self._report()
-                started, cards = time.monotonic(), self._user.cards
+                started = time.monotonic()
                 misfit = await self._run_row(line)
                 self._user.shows_steps = False
                 failures = 0 if line.outcome == "done" else failures + (misfit and not line.failed_before)
@@ -95,7 +93,7 @@ class RowRun:
                         f"Pie stopped after {failures} failures in a row. If the page has changed, run"
                         f" /{self._skill.name} once with no file, so that the model can repair it."
                     )
-                if self._user.cards == cards:
+                if not any(call.asked for call in self._calls):
                     self._time_row(time.monotonic() - started)
                 elif not approved and line.outcome == "done" and self._book.counts["not run"]:
                     await self._approve_rest()
@@ -199,11 +197,11 @@ class RowRun:
 
     async def _approve_rest(self) -> None:
         rest = self._book.pending
-        secrets = {secret for call in self._calls if call.facts for secret in typed_secrets(call.facts)}
+        secrets = self._task.context.guard.typed_secrets
         hidden = {column for column, value in self._line.row.cells.items() if value in secrets}
         details = [CardDetail(label="File", value=self._book.file)]
         for line in rest[:PREVIEW_ROWS]:
-            cells = (f"{name}: {'••••••' if name in hidden else value}" for name, value in line.row.cells.items())
+            cells = (f"{name}: {MASK if name in hidden else value}" for name, value in line.row.cells.items())
             details.append(CardDetail(label=f"Line {line.row.line}", value=", ".join(cells)))
         if len(rest) > PREVIEW_ROWS:
             details.append(CardDetail(label="Further rows", value=str(len(rest) - PREVIEW_ROWS)))

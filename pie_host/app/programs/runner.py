@@ -15,7 +15,7 @@ from pie_host.programs.source import Source
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import ToolResult
-from pie_host.tools.checks import PATIENCE_SECONDS, refusal_of
+from pie_host.tools.checks import PATIENCE_SECONDS, failed_write, refusal_of
 from pie_host.tools.context import Context
 from pie_host.tools.registry import Plan, Tool
 from pie_host.tools.targets import spell
@@ -109,12 +109,9 @@ class Runner:
         if not (record and record.facts and self._saved):
             return
         self.steps = [*self.steps[-19:], record.facts.summary]
-        self._typed = [*self._typed[-50:], *(s.text for s in record.facts.steps if s.verb == "type" and s.text)]
-        for receipt in record.receipts:
-            if record.committed and receipt.asked and not receipt.ok:
-                self.refusals += 400 <= (receipt.status or 0) < 500
-                raise PieError(f"The site answered {f'HTTP {receipt.status}' if receipt.status else 'nothing'}.")
-        if refusal := await refusal_of(self.gate.context, record.facts, self._typed):
+        self._typed = [*self._typed[-50:], *(s.text for s in record.steps if s.verb == "type" and s.text)]
+        failure = failed_write(record.steps, record.receipts) if record.committed else None
+        if refusal := failure or await refusal_of(self.gate.context, record.steps, self._typed):
             self.refusals += refusal.code == "refused"
             raise refusal
 
