@@ -30,7 +30,7 @@ function isShownPart(element) {
 
 /** @param {Element} cell */
 function cellText(cell) {
-  const words = squeeze(wordsIn(cell));
+  const words = squeeze(wordsIn(cell, Infinity));
   const part = words ? null : cell.querySelector("input:not([type=hidden]), select, textarea, img[alt]");
   if (!part || !isRendered(part)) return words;
   if (part instanceof HTMLImageElement) return part.alt;

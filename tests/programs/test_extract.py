@@ -86,3 +86,8 @@ async def test_a_script_counts_rows_that_the_model_never_sees(pie, web):
     await pie.open(web.page(recycling_page(people(60))))
     result = await pie.call("run_python", code="len([row for row in extract() if row['City'] == 'City 0'])")
     assert f"\n{sum(person['City'] == 'City 0' for person in people(60))}\n" in result.text
+
+
+async def test_a_long_cell_is_kept_whole(pie, web):
+    await pie.open(web.page(f"<table><tr><th>A<th>B<tr><td>1<td>{'<b>word</b> ' * 500}</table>"))
+    assert (await pie.call("extract")).data == [{"A": "1", "B": " ".join(["word"] * 500)}]
