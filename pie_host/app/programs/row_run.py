@@ -178,7 +178,10 @@ class RowRun:
     def _params_of(self, line: Line) -> Json:
         given = {fold(name): (name, value) for name, value in self._params.items()}
         for name, value in line.row.cells.items():
-            if value or fold(name) not in given:
+            # A blank cell takes the input's default, except that it means "no" where a checkbox is meant.
+            if isinstance(given.get(fold(name), ("", ""))[1], bool):
+                given[fold(name)] = (name, value or False)
+            elif value or fold(name) not in given:
                 given[fold(name)] = (name, value)
         params = build_params(self._skill, dict(given.values()))
         typed = set(map(fold, params))
