@@ -10,6 +10,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks.peers.install import count_tokens, install
 from pie_host import Pie
 from tests.programs.customers import as_stored, customers
 from tests.programs.lists import people, recycling_page
@@ -18,8 +19,6 @@ from tests.support.model import ScriptedModel, call
 from tests.support.web import OFFLINE_ARGS, Web
 
 RECORDS = 2000
-# Fewer than any tokenizer manages on such text, so the figure errs on the high side.
-CHARACTERS_PER_TOKEN = 3
 
 
 async def export(pie, title, url, expected):
@@ -33,12 +32,12 @@ async def export(pie, title, url, expected):
     history = [message for message in model.requests[-1]["messages"] if message["role"] != "system"]
     path = Path(re.search("Saved (.*)", history[-1]["content"])[1])
     rows = [tuple(row) for row in csv.reader(path.read_text("utf-8-sig").splitlines())][1:]
-    tokens = len(json.dumps(history)) // CHARACTERS_PER_TOKEN
+    [tokens] = count_tokens([json.dumps(history, ensure_ascii=False)])
     print(f"| {title} | {len(rows):,} | {'yes' if rows == expected else 'NO'} | {tokens:,} | {seconds:.1f} |")
 
 
 async def main(folder):
-    print("| Source | Rows | Exact | Tokens beyond the fixed prompt, estimated | Seconds |\n|---|---|---|---|---|")
+    print("| Source | Rows | Exact | Tokens beyond the fixed prompt (o200k) | Seconds |\n|---|---|---|---|---|")
     with django_site(folder) as site, closing(Web()) as web:
         for row in as_stored(customers(RECORDS)):
             site.sql("INSERT INTO shop_customer (name, email, city, plan) VALUES (?, ?, ?, ?)", *row)
@@ -49,6 +48,7 @@ async def main(folder):
 
 
 if __name__ == "__main__":
+    install()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["PIE_HOME"] = str(Path(scratch, "home"))
         asyncio.run(main(scratch))

@@ -12,6 +12,8 @@ import "./host.js";
 import "./navigation.js";
 import "./panels.js";
 import "./receipts.js";
+import "./recorder.js";
+import "./schedules.js";
 import "./scripts.js";
 import "./shim.js";
 import "./tabs.js";

@@ -3,19 +3,9 @@
 const NEXT_WORDS = /^(next( page)?|older( posts)?|weiter|suivant|siguiente|下一?页|後頁|次へ)?\s*[›»→>❯]?$/i;
 const MORE_WORDS = /^((load|show|view|see) more( (results|items|rows))?|加载更多|显示更多|查看更多)[.…\s]*$/i;
 
-/** @param {Element} item */
-function listScroller(item) {
-  const scrolls = (/** @type {Element} */ at) =>
-    at !== document.documentElement &&
-    at.scrollHeight > at.clientHeight + 1 &&
-    /auto|scroll/.test(getComputedStyle(at).overflowY) &&
-    (at !== document.body || getComputedStyle(document.documentElement).overflowY !== "visible");
-  return nearest(parentOf(item), scrolls) ?? document.scrollingElement ?? document.documentElement;
-}
-
 /** The list's rows from top to bottom, which in a recycling list is not their order in the document. @param {PageList} list */
 function placedRows(list) {
-  const scroller = listScroller(list.items[0]);
+  const scroller = scrollerOf(parentOf(list.items[0]), "down");
   const origin =
     (scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top) - scroller.scrollTop;
   const rows = list.items.map((item) => {
@@ -65,7 +55,7 @@ answer("ReadList", async ({ key, after }) => {
   // The last row stays in view, so that each reading overlaps the one before.
   const to = after === null ? 0 : Math.max(rows.at(-1)?.top ?? 0, from + scroller.clientHeight / 2);
   if (Math.abs(Math.min(to, scroller.scrollHeight - scroller.clientHeight) - from) >= 1) {
-    await asAction({ accept: null, reply: null, covers: [] }, async () => {
+    await asAction({ accept: [], reply: null, covers: [] }, async () => {
       scroller.scrollTo({ top: to, behavior: "instant" });
       // A tab that is not shown gets no scroll events.
       const listener = scroller === document.scrollingElement ? document : scroller;
@@ -83,6 +73,7 @@ answer("ReadList", async ({ key, after }) => {
       .rows.filter(({ top }) => after === null || top >= after)
       .map(({ item, top }) => ({ top, cells: read(item) })),
     moved: Math.abs(scroller.scrollTop - from) >= 1,
+    hidden: document.hidden,
     next: nextControl(list),
   };
 });

@@ -21,6 +21,7 @@ declare namespace Wire {
   interface ListWindow {
     rows: Array<ListRow>;
     moved: boolean;
+    hidden: boolean;
     next: string | null;
   }
   interface ReadList {

@@ -7,6 +7,8 @@ export const SETTINGS_SECTIONS = [
   "docs.js",
   "mcp.js",
   "models.js",
+  "schedules.js",
+  "scripts.js",
   "skills.js"
 ];
 /** @type {string[]} */
@@ -17,6 +19,7 @@ export const SERVICES = [
 export const CATALOGUES = [
   "ecosystem.json",
   "models.json",
+  "programs.json",
   "skills.json",
   "tabs.json"
 ];

@@ -33,6 +33,7 @@ class ListWindow(Wire):
     rows: list[ListRow]
     # False when there was nowhere further to scroll.
     moved: bool
+    hidden: bool
     # The ref of the control that shows more rows.
     next: str | None
 

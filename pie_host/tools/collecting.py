@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from pie_host.browser.page import Frame
 from pie_host.programs.stitching import overlap_start, stitch
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.extraction import FindLists, Listing, ListRow, ReadList
+from pie_host.protocol.extraction import FindLists, Listing, ListRow, ListWindow, ReadList
 from pie_host.tools.context import Context
 
 MAX_ROWS = 100_000
 MAX_PAGES = 2000
 # Scrolls in a row that bring nothing new, as down a long footer.
 MAX_IDLE_SCROLLS = 20
+IN_BACKGROUND = "The tab is not shown. A list that loads as it scrolls may need activate_tab to give all its rows."
 
 Record = dict[str, str]
 
@@ -52,7 +53,9 @@ async def collect(
 ) -> Collected:
     """A failure after the first page keeps the rows so far, and says that they are not all."""
     got = Collected()
-    previous, control = await _read_page(context, frame, key, limit)
+    previous, window = await _read_page(context, frame, key, limit)
+    control = window.next
+    got.note = IN_BACKGROUND if window.hidden and not control else ""
     check_first(previous)
     got.records, got.pages = list(previous), 1
     visited = {hash(str(previous))}
@@ -62,7 +65,8 @@ async def collect(
                 raise PieError(f"There are more than {MAX_PAGES:,} pages.")
             if not await _turn_page(context, next_target or control or "", may_vanish=got.pages > 1 and not control):
                 break
-            rows, control = await _read_page(context, frame, key, limit)
+            rows, window = await _read_page(context, frame, key, limit)
+            control = window.next
             if hash(str(rows)) in visited:
                 got.note = "The next page brought nothing new." if control else ""
                 break
@@ -79,7 +83,7 @@ async def collect(
     return got
 
 
-async def _read_page(context: Context, frame: Frame, key: str, limit: int) -> tuple[list[Record], str | None]:
+async def _read_page(context: Context, frame: Frame, key: str, limit: int) -> tuple[list[Record], ListWindow]:
     rows: list[ListRow] = []
     after, idle = None, 0
     while True:
@@ -93,7 +97,7 @@ async def _read_page(context: Context, frame: Frame, key: str, limit: int) -> tu
         stitch(rows, window.rows)
         idle = 0 if len(rows) > before else idle + 1
         if len(rows) >= limit or (idle and not window.moved) or idle > MAX_IDLE_SCROLLS:
-            return [row.cells for row in rows if any(row.cells.values())], window.next
+            return [row.cells for row in rows if any(row.cells.values())], window
         after = overlap_start(rows)
 
 

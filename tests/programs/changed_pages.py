@@ -17,6 +17,7 @@ SHIPPING = "<fieldset><legend>Shipping</legend><label>City <input name=shipping>
 SAVE = "<button name=do value=save>Save</button>"
 ORDER = f"<h1>New order</h1><form method=post action=/order>{NAME}{PLAN}{BILLING}{SHIPPING}{SAVE}</form>"
 BANNER = "<div style='position:fixed;{}:0;left:0;right:0;height:90px;background:#eee'>Cookies <button>OK</button></div>"
+GAP = "<div style=height:900px></div>"
 
 
 def member(name):
@@ -87,7 +88,8 @@ def as_cards(html):
 
 CHANGES = [
     Change("order", "A banner above the page", before("<div>Sale! <a href=/sale>Save 20%</a></div>")),
-    Change("order", "A fixed banner at the foot", before(BANNER.format("bottom") + "<div style=height:900px></div>")),
+    Change("order", "A fixed banner at the foot", lambda html: BANNER.format("bottom") + GAP + html + GAP),
+    Change("order", "A banner covers the button", before(BANNER.format("bottom") + GAP)),
     Change("order", "Reordered fields", swap(NAME + PLAN, PLAN + NAME)),
     Change("order", "Swapped sections", swap(BILLING + SHIPPING, SHIPPING + BILLING)),
     Change("order", "New ids", new_ids),

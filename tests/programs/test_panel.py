@@ -38,7 +38,9 @@ async def test_a_task_shown_by_hand_runs_over_an_attached_file(home, tmp_path):
             script = await save_recording(panel, "add")
             assert 'expect(page="/admin/shop/customer/", text="was added successfully")' in script
 
-            await panel.page.locator("input[type=file]").set_input_files(write_rows(tmp_path / "new.csv", customers(5)))
+            async with panel.page.expect_file_chooser() as chooser:
+                await panel.page.get_by_role("button", name="Attach").click()
+            await (await chooser.value).set_files(write_rows(tmp_path / "new.csv", customers(5)))
             await expect(panel.page.get_by_text("new.csv")).to_be_visible()
             await panel.send("/add")
             await panel.decide("approve")

@@ -43,7 +43,7 @@ async def test_changed_pages_replay_and_never_act_on_a_look_alike(pie, web, mode
     results = {(change.page, change.name): await replays.replay(change) for change in CHANGES}
     assert {name: result for name, result in results.items() if result.startswith("wrong")} == {}
     stopped = [change.name for change in CHANGES if change.possible and results[change.page, change.name] == "stopped"]
-    assert stopped == ["A renamed field", "A dialog covers the page"]
+    assert stopped == ["A banner covers the button", "A renamed field", "A dialog covers the page"]
 
 
 async def test_the_script_is_short_and_checks_its_effect(pie, web, model):

@@ -70,7 +70,7 @@ async def test_the_model_finishes_from_a_step_that_no_longer_fits(pie, web, mode
 async def test_full_python_is_off_until_switched_on_and_always_shows_its_source(pie, web, cards, write_skill):
     await pie.open(web.page("<p>Total: 42</p>"))
     script = 'import sqlite3\nprint(params["name"])\ndb = sqlite3.connect(":memory:")\n'
-    script += 'db.execute("select ?", [read_page()[-2:]]).fetchone()'
+    script += 'db.execute("select ?", [read_page().split()[-1]]).fetchone()'
     skill = write_skill(script) + " Name=Ada"
     assert "Settings > Scripts" in (await pie.run(skill)).answer and not cards
     await pie._host.call(SetScriptSettings(settings=ScriptSettings(local_python=True, run_python=False)))

@@ -139,9 +139,11 @@ class RowRun:
     def _fail(self, reason: str) -> bool:
         if not self._claimed and self._settled_elsewhere():
             return False
-        commits = sum(call.committed for call in self._calls)
+        commits = sum(call.committed and not _stopped_short(call) for call in self._calls)
         refused = self._runner.refusals > 0
-        if self._claimed and not (refused and commits <= self._runner.refusals):
+        # A write that was released between calls is in no call's record.
+        unaccounted = self._claimed and not any(call.committed for call in self._calls)
+        if unaccounted or commits > self._runner.refusals:
             self._book.ledger.record(self._line.key, "unknown", reason)
             self._book.mark(self._line, "outcome unknown", reason)
             return True
@@ -241,3 +243,10 @@ class RowRun:
         elif progress.seconds_left:
             text += f", about {progress.seconds_left:.0f} s left"
         return WidgetItem(id=self._widget, widget="rows", data=progress.model_dump(), text=text)
+
+
+def _stopped_short(call: CallRecord) -> bool:
+    """Whether the page itself reported a fault before the submit, such as a value that a field does not offer."""
+    data = call.result.data
+    reported = not call.result.ok and isinstance(data, dict) and "values" in data
+    return reported and not (call.receipts or data["dialogs"] or data["downloads"])
