@@ -1,7 +1,10 @@
 import asyncio
 
+from playwright.async_api import expect
+
 from tests.support.desktop import eventually
 from tests.support.model import call
+from tests.support.panel import side_panel
 
 FORM = """<form method=post action=/save><label>Name <input name=name></label>
 <label>Email <input name=email type=email></label>
@@ -93,11 +96,16 @@ async def test_a_browser_page_is_explained_and_the_task_still_runs(pie, model):
     assert "does not let extensions read chrome://version" in model.requests[0]["messages"][-1]["content"]
 
 
-async def test_a_closed_tab_is_explained_and_a_new_one_takes_its_place(own_pie, web, cards):
-    cards.default = "approve"
-    url = web.page("<p>Back again<button onclick='window.close()'>Leave</button>")
-    closer = web.page(f"<a href='{url}' target=_blank>Open</a>")
-    await own_pie.open(closer)
-    await own_pie.call("click", target="Open")
-    assert "closed" in (await own_pie.call("click", target="Leave")).text
-    assert "Back again" in (await own_pie.call("navigate", url=url)).text
+async def test_a_closed_tab_is_explained_and_a_new_one_takes_its_place(home, web, model):
+    url = web.page(FORM)
+    model.script(FILL, call("navigate", url=url), "The tab was closed, so I opened it again.")
+    async with side_panel(home, url) as panel:
+        await panel.page.evaluate("chrome.tabs.create({url: 'about:blank', active: false})")
+        await panel.add_model(model)
+        await panel.send("Add Ada")
+        await panel.card.wait_for()
+        await panel.tab.close()
+        await panel.decide("approve")
+        await expect(panel.answers.last).to_contain_text("opened it again")
+    assert "The tab was closed" in model.requests[1]["messages"][-1]["content"]
+    assert "Name" in model.requests[2]["messages"][-1]["content"] and web.writes == []

@@ -33,7 +33,9 @@ answer("GroupTabs", async ({ tabs, title, color, group }) => {
 answer("UngroupTabs", ({ tabs }) => chrome.tabs.ungroup(some(tabs)));
 
 answer("MoveTabs", async ({ tabs, window, index }) => {
-  const windowId = (await isOpen(window)) ? window : (await chrome.windows.create({ tabId: tabs[0], focused: false }))?.id;
+  const windowId = (await isOpen(window))
+    ? window
+    : (await chrome.windows.create({ tabId: tabs[0], focused: false }))?.id;
   await chrome.tabs.move(tabs, { windowId: windowId ?? undefined, index });
 });
 

@@ -43,7 +43,9 @@ answer("GetTab", async ({ tab }) => {
 
 answer("CreateTab", async ({ active, opener }) => {
   const from = opener === null ? null : await chrome.tabs.get(opener).catch(() => null);
-  return describeTab(await chrome.tabs.create({ url: "about:blank", active, windowId: from?.windowId, openerTabId: from?.id }));
+  return describeTab(
+    await chrome.tabs.create({ url: "about:blank", active, windowId: from?.windowId, openerTabId: from?.id }),
+  );
 });
 
 answer("CloseTabs", async ({ tabs }) => {
@@ -51,7 +53,11 @@ answer("CloseTabs", async ({ tabs }) => {
   // Closing the last tab would quit the browser.
   if ((await open()).every((tab) => tabs.includes(tab))) await chrome.tabs.create({ url: "about:blank" });
   let left = tabs.length;
-  for (const tab of tabs) chrome.tabs.remove(tab).finally(() => left--).catch(() => {});
+  for (const tab of tabs)
+    chrome.tabs
+      .remove(tab)
+      .finally(() => left--)
+      .catch(() => {});
   // A page with unsaved work asks its user first, and that is theirs to answer.
   for (let before = left, still = 0; left && still < CLOSE_PATIENCE_MS; before = left) {
     await new Promise((resolve) => setTimeout(resolve, CLOSE_POLL_MS));

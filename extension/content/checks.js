@@ -16,7 +16,9 @@ function shownIn(root, selector) {
 }
 
 answer("FindWall", () => {
-  const root = /** @type {HTMLElement | undefined} */ (shownIn(document, ":modal, [aria-modal=true]")[0] ?? document.body);
+  const root = /** @type {HTMLElement | undefined} */ (
+    shownIn(document, ":modal, [aria-modal=true]")[0] ?? document.body
+  );
   if (!root) return null;
   const fields = shownIn(root, "input:not([type=submit], [type=button], [type=checkbox]), textarea");
   if (fields.length > WALL_FIELDS || root.getElementsByTagName("*").length > WALL_TEXT_LENGTH) return null;

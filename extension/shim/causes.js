@@ -169,6 +169,7 @@
     tell("answer", handlers.get(name)?.(params) ?? null);
   });
 
-  // For the shim's other files. seal.js removes it before the page runs.
-  window.pieShim = { answer: handlers.set.bind(handlers), tell, wrap, causeNow, enter, begin, end, follow, suspect };
+  // For the shim's other files, which add to it. seal.js removes it before the page runs.
+  const shared = { answer: handlers.set.bind(handlers), tell, wrap, causeNow, enter, begin, end, follow, suspect };
+  Object.assign(window, { pieShim: shared });
 })();

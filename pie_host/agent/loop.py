@@ -16,7 +16,7 @@ CONTINUE = "Continue"
 
 async def run_loop(task: Task) -> str:
     """Returns the model's answer. Raises `TaskOver` or `PieError` when there is none."""
-    _deliver_inbox(task)
+    await _deliver_inbox(task)
     model = await task.open_model()
     for turn in itertools.count():
         if turn and turn % task.request.max_turns == 0:
@@ -35,12 +35,14 @@ async def run_loop(task: Task) -> str:
         task.inbox += filter(None, notes)
         if not reply.calls and not task.inbox:
             break
-        _deliver_inbox(task)
+        await _deliver_inbox(task)
     return reply.text
 
 
-def _deliver_inbox(task: Task) -> None:
+async def _deliver_inbox(task: Task) -> None:
     if task.inbox:
+        for supervisor in task.supervisors:
+            await supervisor.before_message()
         task.history.append(UserMessage(text="\n\n".join(task.inbox), images=task.images))
         task.inbox, task.images = [], []
 

@@ -18,6 +18,9 @@ from pie_host.tools.groups import prompt_specs
 class Supervisor:
     """Watches the loop from outside. Any method may raise `TaskOver`."""
 
+    async def before_message(self) -> None:
+        """The inbox is about to become a user message."""
+
     async def before_request(self) -> None:
         pass
 

@@ -22,7 +22,7 @@ def _why_ask(context: Context, verb: str, tabs: list[Tab]) -> str | None:
     if verb == "Close" and any(tab.pinned for tab in tabs):
         return "It closes a pinned tab."
     users = [tab for tab in tabs if tab.id not in context.workspace.opened]
-    if users and (verb == "Close" or len(users) > 1 or users[0].origin not in context.guard.granted):
+    if users and (verb == "Close" or len(users) > 1):
         return "It changes tabs that you opened. You can undo it."
     return None
 
@@ -37,15 +37,12 @@ async def _plan(
         context.workspace.check_free(browser.page(tab.id))
     summary = f"{verb} {count_tabs(len(tabs))}"
     titles = {tab.id: tab.title for tab in tabs}
-    step = Step(
-        verb="other",
-        asks=_why_ask(context, verb, tabs),
-        tabs=list(map(place_of, tabs)),
-        details=[
-            CardDetail(label=name, value="\n".join(titles[tab] for tab in members))
-            for name, members in (groups or {}).items()
-        ],
-    )
+    steps = [Step(verb="arrange", place=place_of(tab), text=verb) for tab in tabs]
+    steps[0].asks = _why_ask(context, verb, tabs)
+    steps[0].details = [
+        CardDetail(label=name, value="\n".join(titles[tab] for tab in members))
+        for name, members in (groups or {}).items()
+    ]
 
     async def run() -> Output:
         undo = browser.tab_undo.remember(Before(tabs, listing.groups, closed=verb == "Close"))
@@ -54,7 +51,7 @@ async def _plan(
         context.user.show(WidgetItem(widget="tab-undo", data={"change": undo, "text": text}, text=text))
         return Output(text, source=None, data=len(tabs))
 
-    return Plan(Facts(summary=summary, steps=[step]), run)
+    return Plan(Facts(summary=summary, steps=steps), run)
 
 
 @tool("act", group="tabs")
@@ -128,4 +125,4 @@ async def undo_tabs(context: Context, args: Arguments) -> Plan:
         await undo.undo(change)
         return Output(f"Put {count_tabs(len(before.tabs))} back.", source=None)
 
-    return Plan(Facts(summary="Undo the last tab change"), run)
+    return Plan(Facts(summary="Undo the last tab change", steps=[Step(verb="arrange", text="Undo")]), run)

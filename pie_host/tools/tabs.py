@@ -10,9 +10,9 @@ from pie_host.protocol.browser import GetTab, Tab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Place, Step
 from pie_host.protocol.tabs import ActivateTab, ListTabs, TabListing
-from pie_host.tools.acting import tell_outcome
 from pie_host.tools.context import Context
 from pie_host.tools.observing import look
+from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.reading import read_markdown
 from pie_host.tools.registry import Arguments, Output, Plan, tool
 from pie_host.tools.waiting import load_url
@@ -122,7 +122,9 @@ async def open_tab(context: Context, args: OpenArguments) -> Plan:
         watched = workspace.attended and (await browser.call(GetTab())).id == workspace.tab
         page = await workspace.new_page(active=watched)
         workspace.tab = page.tab
-        output = await tell_outcome(context, [await load_url(browser, page, urls[0].href)])
+        progress = Progress()
+        progress.add(await load_url(browser, page, urls[0].href))
+        output = await tell_outcome(context, progress)
         output.text, output.data = f"Opened tab {page.tab}.\n{output.text}", page.tab
         return output
 

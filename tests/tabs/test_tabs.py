@@ -54,7 +54,7 @@ async def test_grouping_moving_and_closing_can_each_be_undone(own_pie, three_tab
         assert await layout() != grouped
         assert (await own_pie.call("undo_tabs")).ok
         await eventually(lambda: _equals(layout(), grouped))
-    assert len(cards) == 4
+    assert [[tab.title for tab in card.tabs] for card in cards] == [["one", "two"]] * 4
 
 
 async def _equals(pending, expected):

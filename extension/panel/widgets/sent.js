@@ -6,7 +6,13 @@ import { t } from "../i18n.js";
 /** @param {{rows: {ok: boolean, text: string}[], more: number}} data */
 export function render({ rows, more }) {
   const lines = rows.map(({ ok, text }) =>
-    h("div", {}, h("span", { class: `badge ${ok ? "success" : "error"}` }, ok ? t("Sent") : t("Failed")), " ", h("span", { class: "mono" }, text)),
+    h(
+      "div",
+      {},
+      h("span", { class: `badge ${ok ? "success" : "error"}` }, ok ? t("Sent") : t("Failed")),
+      " ",
+      h("span", { class: "mono" }, text),
+    ),
   );
   return h("div", { class: "stack hint" }, lines, more > 0 && t("and {count} more", { count: more }));
 }

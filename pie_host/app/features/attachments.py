@@ -1,0 +1,61 @@
+"""Tells the model about attached files, and keeps them for the rest of the conversation."""
+
+import asyncio
+
+from pie_host.agent.task import Supervisor, Task
+from pie_host.app.feature import Feature
+from pie_host.guard.untrusted import wrap_untrusted
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import Image
+from pie_host.protocol.tasks import Attachment
+from pie_host.tools.attachments import file_part, text_of
+
+STATE_KEY = "attachments"
+MOST_MEGABYTES = 40
+IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+# The strictest provider takes 5 MB of base64.
+LARGEST_IMAGE = 5_000_000
+
+
+class Attachments(Feature):
+    # After scripts have claimed their tasks: they need nothing read out.
+    order = 75
+
+    async def prepare(self, task: Task) -> None:
+        files = task.context.attachments
+        if sum(len(file.base64) for file in files) * 3 // 4 > MOST_MEGABYTES << 20:
+            raise PieError(f"A message's attachments can be {MOST_MEGABYTES} MB in all. Attach fewer.", "invalid")
+        earlier = [Attachment.model_validate(saved) for saved in task.conversation.state(STATE_KEY) or ()]
+        task.context.attachments = [*earlier, *files]
+        task.supervisors.append(Announcer(task, len(earlier)))
+
+
+class Announcer(Supervisor):
+    """Files can also arrive in mid-task, with a message that steers it."""
+
+    def __init__(self, task: Task, known: int) -> None:
+        self._task = task
+        self._known = known
+
+    async def before_message(self) -> None:
+        task, files = self._task, self._task.context.attachments
+        new, self._known = files[self._known :], len(files)
+        if not new:
+            return
+        task.conversation.save_state(STATE_KEY, list({file.name: file.model_dump() for file in files}.values()))
+        for file in new:
+            content = wrap_untrusted("file", f"{file.name}\n{await self._content(file)}")
+            task.inbox.insert(
+                0, f"The user attached a file. fill_form uploads it, by name, to a file field.\n{content}"
+            )
+
+    async def _content(self, file: Attachment) -> str:
+        if file.media_type in IMAGE_TYPES:
+            if len(file.base64) > LARGEST_IMAGE:
+                return "(This image is too large to show you.)"
+            self._task.images.append(Image(media_type=file.media_type, base64=file.base64))
+            return "(Shown as an image.)"
+        try:
+            return file_part(file, await asyncio.to_thread(text_of, file), 1)
+        except PieError as error:
+            return str(error)
