@@ -17,7 +17,7 @@ export function skillEditor(skill, shelf, pages, asCopy = false) {
   const area = (/** @type {string | null | undefined} */ value, /** @type {number} */ rows, mono = true) =>
     h("textarea", { value: value ?? "", rows, class: mono ? "mono" : "", spellcheck: !mono });
   const name = h("input", { required: true, value: asCopy ? `my-${skill?.name}` : (skill?.name ?? "") });
-  const description = Object.assign(area(skill?.description, 2, false), { required: true });
+  const description = Object.assign(area(skill?.description, 3, false), { required: true });
   const template = area(skill?.template, 8, false);
   const schema = area(pretty(skill?.parameters), skill && pretty(skill.parameters) ? 6 : 2);
   const script = area(skill?.script, skill?.script ? 10 : 3);

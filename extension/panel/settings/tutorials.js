@@ -1,0 +1,21 @@
+import { h } from "../dom.js";
+import { call } from "../host.js";
+import { fromHost, t } from "../i18n.js";
+import { closeSettings } from "../screens/settings.js";
+import { button, list, row } from "../ui.js";
+
+export const title = "Tutorials";
+export const order = 90;
+
+export async function render() {
+  const rows = (await call("ListTutorials", {})).map(({ name, title, about }) => {
+    const start = button(t("Start"), async () => {
+      await call("StartTour", { tutorial: name });
+      closeSettings();
+    });
+    start.ariaLabel = t("Start: {title}", { title: fromHost(title) });
+    return row(fromHost(title), fromHost(about), start);
+  });
+  const about = t("Each takes a minute or two on a practice page. What a tutorial adds is removed when it ends.");
+  return h("div", { class: "stack" }, h("p", { class: "hint" }, about), list(rows));
+}

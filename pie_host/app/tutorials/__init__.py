@@ -1,0 +1,1 @@
+"""Tutorials. One YAML file drives the tour in the panel, `pie tutorial --check` and a test."""
