@@ -92,7 +92,8 @@ def reading_tools(scope: Scope, on_load: Callable[[Skill], None] = lambda _skill
                 return _page_of(_file_text(skill, args.file), args.page)
             on_load(skill)
             inputs = f"\nIts parameters: {compact(skill.parameters)}" if skill.parameters else ""
-            return _page_of(introduce(skill, skill.template) + inputs, args.page)
+            script = "\nIt has a script. Run that with run_skill (name, params)." if skill.script else ""
+            return _page_of(introduce(skill, skill.template) + inputs + script, args.page)
 
         summary = f"Read {args.file} of the skill {skill.name}" if args.file else f"Use the skill {skill.name}"
         return Plan(Facts(summary=summary, steps=steps), run)
