@@ -57,7 +57,9 @@ async def _check_all(chosen: dict[str, Lesson], model: ModelChoice, *, quiet: bo
             checks = [{"step": state.step, **check.model_dump()} for state in steps for check in state.checks]
             results.append({"name": name, "passed": passed, "checks": checks})
             if not quiet:
-                lines = [f"  {'ok ' if each['passed'] else 'NOT'} step {each['step']}: {each['text']}" for each in checks]
+                lines = [
+                    f"  {'ok ' if each['passed'] else 'NOT'} step {each['step']}: {each['text']}" for each in checks
+                ]
                 show("\n".join([f"{name}: {'passed' if passed else 'failed'}", *lines]))
     return results
 

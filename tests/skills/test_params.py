@@ -25,6 +25,7 @@ SKILL = Skill(name="chase", description="d", parameters={"properties": PROPERTIE
         ("", {" FIRST NAME ": "Ann", "days": "", "note": 7}, {"note": "7"}),
         ("note=“你 好” Ann", {}, {"note": "你 好"}),
         ("days= Ann", {}, {}),
+        ("Ann 3", {"days": "7"}, {"days": 3}),
     ],
 )
 def test_arguments(arguments, given, expected):

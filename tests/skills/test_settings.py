@@ -81,7 +81,9 @@ async def test_agents_docs_and_the_profile(home, model, web, write_skill):
     async with side_panel(home, web.origin("shop.test") + "/") as panel:
         picker = panel.page.get_by_role("combobox", name="Agent", exact=True)
         await expect(picker).to_have_count(0)
-        await panel.call("SaveProvider", form={"kind": "openai-compatible", "base_url": model.base_url, "model": "plain"})
+        await panel.call(
+            "SaveProvider", form={"kind": "openai-compatible", "base_url": model.base_url, "model": "plain"}
+        )
 
         section = await panel.settings("docs")
         await fill(section, **{"About you": "I live in Lyon."})

@@ -43,7 +43,9 @@ TURNS = {
 def user_data(home):
     with closing(sqlite3.connect(home / "pie.db")) as database:
         rows = [database.execute(f"SELECT * FROM {table}").fetchall() for table in ("records", "conversations")]
-    return rows, {path: path.is_file() and path.read_text() for name in ("skills", "docs") for path in home.glob(f"{name}/**/*")}
+    return rows, {
+        path: path.is_file() and path.read_text() for name in ("skills", "docs") for path in home.glob(f"{name}/**/*")
+    }
 
 
 async def start(panel, name):
@@ -108,7 +110,14 @@ async def test_check_with_the_users_model(home, model, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "wanted",
-    [{"answer": ["b"]}, {"trace": ["click"]}, {"asks": True}, {"todo": 1}, {"no_model": True}, {"received": {"a": "b"}}],
+    [
+        {"answer": ["b"]},
+        {"trace": ["click"]},
+        {"asks": True},
+        {"todo": 1},
+        {"no_model": True},
+        {"received": {"a": "b"}},
+    ],
 )
 def test_each_expectation_can_fail(wanted):
     outcome = Outcome(conversation="c", status="done", answer="a", turns=[TurnTiming(model_ms=1)])

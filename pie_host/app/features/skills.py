@@ -107,7 +107,7 @@ class Skills(Feature):
 
     async def prepare(self, task: Task) -> None:
         scope, guard = self.scope(task), task.context.guard
-        known = self.library.catalogue().by_name
+        known = scope.library.catalogue().by_name
         usable = [skill for skill in known.values() if skill.offered and scope.permits(skill.name)]
         self._list(task, usable)
         ceiling = guard.allowed_tools

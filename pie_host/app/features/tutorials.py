@@ -59,7 +59,9 @@ class Tutorials(Feature):
         await self._tidy()
         await self._end()
         async with self._changing:
-            self._tour = self._tour or Tour(self.host, lesson, Props(self.host, self._ledger, self.host.database.leases.own))
+            self._tour = self._tour or Tour(
+                self.host, lesson, Props(self.host, self._ledger, self.host.database.leases.own)
+            )
         self._tour.announce()
         return self._tour.state
 
