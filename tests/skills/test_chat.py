@@ -27,7 +27,9 @@ async def test_the_agent_writes_a_skill_and_the_user_runs_it(home, model, web, w
         assert await panel.answer() == "Saved it."
 
         await panel.input.press_sequentially("/chase_")
-        await expect(panel.page.locator("#suggestions").get_by_role("option")).to_have_text(["/chase-orderChases an order"])
+        await expect(panel.page.locator("#suggestions").get_by_role("option")).to_have_text(
+            ["/chase-orderChases an order"]
+        )
         await panel.input.press("Enter")
         await panel.page.locator(".parameters").get_by_label("who").fill("Ann")
         model.script(call("navigate", url=web.origin("shop.test")), "Asked.")
