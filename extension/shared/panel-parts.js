@@ -9,11 +9,13 @@ export const SETTINGS_SECTIONS = [
   "models.js",
   "schedules.js",
   "scripts.js",
-  "skills.js"
+  "skills.js",
+  "tutorials.js"
 ];
 /** @type {string[]} */
 export const SERVICES = [
-  "custom-tools.js"
+  "custom-tools.js",
+  "tour.js"
 ];
 /** @type {string[]} */
 export const CATALOGUES = [
@@ -21,5 +23,6 @@ export const CATALOGUES = [
   "models.json",
   "programs.json",
   "skills.json",
-  "tabs.json"
+  "tabs.json",
+  "tutorials.json"
 ];
