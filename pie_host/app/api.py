@@ -3,15 +3,15 @@
 import asyncio
 import inspect
 import logging
+import os
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import aclosing, asynccontextmanager, suppress
-from os import PathLike
+from contextlib import aclosing, asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
 from pie_host.app.functions import FunctionTool
 from pie_host.protocol.base import Json, new_id
-from pie_host.protocol.calls import BeginSession, DryRun, OfferTools, PreviewTask, RunOfferedTool
+from pie_host.protocol.calls import BeginSession, DryRun, OfferSkills, OfferTools, PreviewTask, RunOfferedTool
 from pie_host.protocol.cards import Card, Choice, Decision
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import ToolResult, ToolSpec
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 STOP_SECONDS = 5
 
-FilePath = str | PathLike[str]
+FilePath = str | os.PathLike[str]
 CardHandler = Callable[[Card], Awaitable[Choice | Decision] | Choice | Decision]
 QuestionHandler = Callable[[QuestionItem], Awaitable[str | None] | str | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -70,6 +70,7 @@ class Pie:
         self._host = host
         self.on_card = on_card
         self.on_question = on_question
+        self._attached = False
         self._session = new_id()
         self._watchers: dict[asyncio.Queue[Item | Outcome], str] = {}
         self._answering: dict[str, asyncio.Task[None]] = {}
@@ -103,12 +104,16 @@ class Pie:
 
     @classmethod
     @asynccontextmanager
-    async def attach(cls, *, on_question: QuestionHandler | None = None) -> AsyncIterator[Self]:
+    async def attach(cls, *, on_question: QuestionHandler | None = None, skill_paths: Sequence[FilePath] = ()) -> AsyncIterator[Self]:
         """Use the browser that is already running. Cards go to its panel."""
         from pie_host.transport.local import connect_local
 
         async with connect_local(pie_home()) as host:
-            yield cls(host, None, on_question)
+            if skill_paths:
+                await host.call(OfferSkills(paths=[str(Path(path).resolve()) for path in skill_paths]))
+            pie = cls(host, None, on_question)
+            pie._attached = True
+            yield pie
 
     @property
     def connected(self) -> bool:
@@ -197,7 +202,7 @@ class Pie:
         if unknown := options.keys() - RunOptions.__optional_keys__:
             raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
         await self._offer_functions()
-        rows = options.get("rows")
+        rows, model = options.get("rows"), ModelChoice.model_validate(options)
         return StartTask(
             text=task,
             conversation=options.get("conversation") or new_id(),
@@ -206,7 +211,7 @@ class Pie:
             rows=read_attachment(rows) if rows else None,
             params=options.get("params") or {},
             agent=options.get("agent"),
-            model=ModelChoice.model_validate(options),
+            model=_with_own_key(model) if self._attached else model,
             mode=options.get("mode", "normal"),
             max_turns=options.get("max_turns", 30),
         )
@@ -265,6 +270,21 @@ class Pie:
                     log.exception("on_card failed, so the card is rejected")
                     decision = Decision(choice="reject")
                 await self._host.call(AnswerCard(conversation=conversation, item=item.id, decision=decision))
+
+
+def _with_own_key(choice: ModelChoice) -> ModelChoice:
+    """The browser started its host, which therefore cannot see a key in this process's environment."""
+    from pie_host.app.providers import Providers
+    from pie_host.store.database import Database
+    from pie_host.store.vault import Vault
+
+    home = pie_home()
+    # On failure the host says what is missing, if the task needs a model at all.
+    with suppress(PieError), closing(Database(home)) as database:
+        found = Providers(home, database, Vault(home)).pools(choice, use_environment=True)[0][0]
+        if found.key and found.key in map(str.strip, os.environ.values()):
+            return ModelChoice(provider=found.name, model=choice.model, base_url=found.entry.base_url, api_key=found.key)
+    return choice
 
 
 async def _resolved(value: Any) -> Any:

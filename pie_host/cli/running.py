@@ -92,16 +92,12 @@ class Job:
     async def _connect(self, stack: AsyncExitStack, terminal: Terminal) -> Pie:
         if not self.headless:
             try:
-                pie = await stack.enter_async_context(Pie.attach(on_question=terminal.on_question))
+                attaching = Pie.attach(on_question=terminal.on_question, skill_paths=self.skill_paths)
+                pie = await stack.enter_async_context(attaching)
             except PieError as error:
                 if error.code != "not_running":
                     raise
             else:
-                if self.skill_paths:
-                    raise PieError(
-                        "The running browser does not load --skill-path. Add --headless, or `pie skills import` it.",
-                        "invalid",
-                    )
                 terminal.attached = True
                 return pie
         return await stack.enter_async_context(

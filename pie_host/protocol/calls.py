@@ -30,6 +30,14 @@ class OfferTools(HostRequest[None]):
     tools: list[OfferedTool]
 
 
+class OfferSkills(HostRequest[None]):
+    """More places to load skills from, for the client's tasks alone."""
+
+    open_to_guests = True
+
+    paths: list[str]
+
+
 class RunOfferedTool(ClientRequest[ToolResult]):
     name: str
     arguments: Json

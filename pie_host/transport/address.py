@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.version import VERSION
 
 # The session that every `pie call` shares.
 SHELL_SESSION = "shell"
@@ -24,11 +25,20 @@ def dial(home: Path) -> tuple[socket.socket, dict[str, str]]:
     for advert in sorted(home.glob("run/*.json"), key=_written, reverse=True):
         try:
             address = json.loads(advert.read_text())
-            return _connect(address), {"Authorization": address["token"]}
+            link = _connect(address)
         except (ConnectionRefusedError, FileNotFoundError):
             advert.unlink(missing_ok=True)  # Left by a host that was killed.
         except OSError as error:
             raise unreachable(error) from None
+        else:
+            if address["version"] != VERSION:
+                link.close()
+                raise PieError(
+                    f"The running Pie is version {address['version']}, and this one is {VERSION}."
+                    " Run `pie install`, then reload Pie in chrome://extensions or restart the browser.",
+                    "mismatch",
+                )
+            return link, {"Authorization": address["token"]}
     raise PieError("No browser with Pie is running. Open one with `pie start`.", "not_running")
 
 

@@ -21,6 +21,7 @@ from websockets.http11 import Request, Response
 
 from pie_host.protocol.base import Json
 from pie_host.protocol.paths import private_folder
+from pie_host.protocol.version import VERSION
 from pie_host.transport.address import MAX_MESSAGE_BYTES, URI, dial, unreachable
 from pie_host.transport.peer import Peer
 
@@ -70,7 +71,7 @@ async def serve_local(home: Path, admit: Callable[[Peer], object]) -> AsyncItera
             await peer.closed.wait()
 
     async with AsyncExitStack() as stack:
-        address: Json = {"token": token}
+        address: Json = {"token": token, "version": VERSION}
         if hasattr(socket, "AF_UNIX"):
             # Not under the home folder, whose path may be too long for a socket.
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pie-"))

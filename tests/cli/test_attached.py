@@ -63,3 +63,15 @@ async def test_an_attached_run_asks_in_the_panel_and_sees_no_page_unasked(home, 
 
         await eventually(nothing_waits)
         assert len(web.writes) == 1
+
+
+async def test_an_attached_run_brings_its_shells_key_and_its_skills(home, model, tmp_path):
+    skill = tmp_path / "greet.md"
+    skill.write_text("---\nname: greet\ndescription: Greets\n---\nSay hello in Welsh.")
+    env = {"OPENAI_API_KEY": "sk-from-the-shell", "OPENAI_BASE_URL": model.base_url}
+    model.script("Shwmae.")
+    async with desktop(home):
+        done = await pie_command("run", "/greet", "-s", skill, "--model", "scripted", env=env)
+        assert (done.code, done.out) == (0, "Shwmae.\n") and "in Welsh" in str(model.requests)
+        assert model.web.writes[-1].headers["authorization"] == "Bearer sk-from-the-shell"
+        assert "greet" in (await pie_command("run", "/greet")).err and len(model.requests) == 1

@@ -1,14 +1,17 @@
-"""Functions that a program offers as tools. They run in that program, and only its own work sees them."""
+"""The functions and skills that a program brings. Only its own work sees them."""
 
 from weakref import WeakKeyDictionary
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pie_host.agent.gate import Gate
+from pie_host.agent.task import Task
+from pie_host.app.features.skills import Skills, open_library
 from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
 from pie_host.protocol.base import Json
-from pie_host.protocol.calls import OfferedTool, OfferTools, RunOfferedTool
+from pie_host.protocol.calls import OfferedTool, OfferSkills, OfferTools, RunOfferedTool
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.tools.context import Context
@@ -27,6 +30,7 @@ class ClientTools(Feature):
     def __init__(self, host: "Host") -> None:
         super().__init__(host)
         self._offers: WeakKeyDictionary[Client, list[OfferedTool]] = WeakKeyDictionary()
+        self._skill_paths: WeakKeyDictionary[Client, list[Path]] = WeakKeyDictionary()
 
     @handles
     async def offer(self, client: Client, request: OfferTools) -> None:
@@ -34,6 +38,15 @@ class ClientTools(Feature):
         if clashes := taken & {offer.spec.name for offer in request.tools}:
             raise PieError(f"Pie already has a tool named {min(clashes)}. Rename your function.", "invalid")
         self._offers[client] = request.tools
+
+    @handles
+    async def offer_skills(self, client: Client, request: OfferSkills) -> None:
+        self._skill_paths[client] = [Path(path) for path in request.paths]
+
+    async def prepare(self, task: Task) -> None:
+        client = getattr(task.context.user, "starter", None)
+        if client and (paths := self._skill_paths.get(client)):
+            self.host.feature(Skills).scope(task).library = open_library(self.host.home, self.host.database, paths)
 
     async def equip(self, gate: Gate) -> None:
         if client := getattr(gate.context.user, "starter", None):
