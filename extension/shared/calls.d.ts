@@ -11,6 +11,9 @@ declare namespace Wire {
   interface OfferTools {
     tools: Array<OfferedTool>;
   }
+  interface OfferSkills {
+    paths: Array<string>;
+  }
   interface RunOfferedTool {
     name: string;
     arguments: Record<string, any>;
@@ -26,6 +29,7 @@ declare namespace Wire {
   interface HostRequests {
     BeginSession: { params: BeginSession; result: null };
     OfferTools: { params: OfferTools; result: null };
+    OfferSkills: { params: OfferSkills; result: null };
     PreviewTask: { params: PreviewTask; result: DryRun };
   }
   interface ClientRequests {

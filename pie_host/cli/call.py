@@ -1,17 +1,11 @@
-"""`pie call`. Scripts run it many times, so it imports neither asyncio nor pydantic."""
+"""`pie call`: its options."""
 
-import json
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from pie_host.cli.output import say, show, show_json
-from pie_host.protocol.errors import PieError
-from pie_host.protocol.paths import pie_home
-from pie_host.transport.address import SHELL_SESSION
-from pie_host.transport.blocking import ask_host
+from pie_host.cli.calling import list_tools, make_call
 
 app = typer.Typer()
 
@@ -28,41 +22,6 @@ def call(
     Calls share a session, so refs and approvals carry over. Cards appear in the side panel.
     """
     if tool is None:
-        _list_tools(as_json)
-        return
-    request = {"session": SHELL_SESSION, "name": tool, "arguments": _parse(arguments)}
-    if attach:
-        from pie_host.transport.attachments import encode_file
-
-        request["attachments"] = [encode_file(path) for path in attach]
-    result = ask_host(pie_home(), "CallTool", request, _on_event)
-    if as_json:
-        show_json(result)
+        list_tools(as_json)
     else:
-        show(result["text"])
-    raise typer.Exit(0 if result["ok"] else 1)
-
-
-def _list_tools(as_json: bool) -> None:
-    specs = ask_host(pie_home(), "ListTools", {}, _on_event)
-    if as_json:
-        show_json(specs)
-        return
-    for spec in specs:
-        show(f"{spec['name']}({', '.join(spec['parameters'].get('properties', ()))})\n    {spec['description']}")
-
-
-def _parse(text: str) -> object:
-    example = """Pass an object in single quotes, such as '{"target": "Save"}'."""
-    try:
-        arguments = json.loads(sys.stdin.buffer.read() if text == "-" else text)
-    except ValueError as error:
-        raise PieError(f"The arguments are not JSON: {error}. {example}", "invalid") from None
-    if not isinstance(arguments, dict):
-        raise PieError(f"The arguments are not a JSON object. {example}", "invalid")
-    return arguments
-
-
-def _on_event(method: str, params: Any) -> None:
-    if method == "ItemChanged" and params["item"].get("open"):
-        say("Waiting for your answer in Pie's side panel…")
+        raise typer.Exit(make_call(tool, arguments, attach=attach or [], as_json=as_json))
