@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 
 from mcp import Client, StdioServerParameters
@@ -7,14 +8,17 @@ from pie_host.store.conversations import Conversations
 from pie_host.store.database import Database
 from tests.support.desktop import desktop
 from tests.support.panel import open_panel
-from tests.support.shell import PIE, ROOT, offline_browser
+from tests.support.shell import offline_browser, path_with_pie
+from tests.support.manual import examples
 
 FORM = "<h1>Orders</h1><form method=post action=/send><button>Send</button></form>"
 
 
-def pie_mcp(*flags, mode="auto", **env):
-    command = StdioServerParameters(command=PIE[0], args=[*PIE[1:], "mcp", *flags], env=os.environ | env, cwd=ROOT)
-    return Client(command, mode=mode)
+def pie_mcp(folder, *flags, mode="auto", **env):
+    """A client that was set up with the manual's snippet."""
+    snippet = json.loads(examples("mcp.md", "json")[0])["mcpServers"]["pie"]
+    env = {**os.environ, **env, "PATH": path_with_pie(folder)}
+    return Client(StdioServerParameters(command=snippet["command"], args=[*snippet["args"], *flags], env=env), mode=mode)
 
 
 async def ask(client, tool, **arguments):
@@ -22,8 +26,8 @@ async def ask(client, tool, **arguments):
     return not result.is_error, result.content[0].text
 
 
-async def test_a_client_uses_the_users_browser_and_its_cards_go_to_the_panel(home, web):
-    async with pie_mcp() as client:
+async def test_a_client_uses_the_users_browser_and_its_cards_go_to_the_panel(home, web, tmp_path):
+    async with pie_mcp(tmp_path) as client:
         names = {tool.name for tool in (await client.list_tools()).tools}
         assert {"click", "snapshot", "list_skills", "read_skill"} <= names and not {"open", "ask_user"} & names
         ok, text = await ask(client, "snapshot")
@@ -52,7 +56,7 @@ async def test_a_client_uses_the_users_browser_and_its_cards_go_to_the_panel(hom
 
 async def test_headless_with_an_older_client_refuses_every_card(home, web, tmp_path):
     flags = ["--headless", "--url", web.page(FORM)]
-    async with pie_mcp(*flags, mode="legacy", PIE_BROWSER=offline_browser(tmp_path)) as client:
+    async with pie_mcp(tmp_path, *flags, mode="legacy", PIE_BROWSER=offline_browser(tmp_path)) as client:
         await client.list_tools()
         assert not (tmp_path / "starts").exists()
         assert "Orders" in (await ask(client, "snapshot"))[1]

@@ -6,12 +6,15 @@ from pathlib import Path
 
 import psutil
 import pytest
+from playwright.async_api import expect
 
 from pie_host import Pie, PieError
 from pie_host.app.mcp.config import from_form, from_json
 from pie_host.protocol.mcp import AddMcpServers, ChangeMcpServer, CheckMcpServer, ListMcpServers, RemoveMcpServer
 from tests.support.model import call
-from tests.support.shell import ROOT, start
+from tests.support.manual import examples
+from tests.support.panel import side_panel
+from tests.support.shell import ROOT, path_with_pie, start
 
 SDK_SERVER = str(ROOT / "tests/support/mcp_server.py")
 NOTES = {"command": sys.executable, "args": [SDK_SERVER, "stdio"], "env": {"NOTES_TOKEN": "hunter2-secret"}}
@@ -123,6 +126,31 @@ async def test_dead_silent_and_awkward_servers_break_nothing_else(own_pie, cards
     model.script("Hello.")
     assert (await own_pie.run("Hi", **model.options)).status == "done"
     assert {s.name: s.state for s in await own_pie._host.call(ListMcpServers())}["silent"] == "connecting"
+
+
+async def test_the_manuals_servers_are_added_in_settings_and_allowed_from_a_card(home, tmp_path, model, monkeypatch):
+    monkeypatch.setenv("PATH", path_with_pie(tmp_path))
+    monkeypatch.setenv("NOTES_TOKEN", "open-sesame")
+    async with over_http("http") as port, side_panel(home) as panel:
+        section = await panel.settings("mcp")
+        await section.get_by_role("button", name="Paste JSON").click()
+        pasted = examples("mcp.md", "json")[1].replace("https://notes.example.com", f"http://127.0.0.1:{port}")
+        await section.get_by_label("mcpServers JSON").fill(pasted)
+        await section.get_by_role("button", name="Save").click()
+        await section.get_by_role("button", name="Add a server").click()
+        await section.get_by_label("Name").fill("typo")
+        await section.get_by_label("Command or URL").fill("no-such-program --key sk-12345")
+        await section.get_by_role("button", name="Save").click()
+        for name, words in {"time": "Connected", "notes": "Connected", "typo": "was not found"}.items():
+            await expect(section.get_by_role("region", name=name)).to_contain_text(words)
+        assert not re.search("sk-12345|open-sesame", await panel.page.content())
+
+        await panel.close_settings()
+        await panel.add_model(model)
+        model.script(call("notes__pid"), call("notes__pid"), "Twice.")
+        await panel.send("Ask twice")
+        assert "notes__pid" in await panel.decide("approve_always")
+        assert await panel.answer() == "Twice."
 
 
 def test_the_configurations_of_other_clients_are_read():

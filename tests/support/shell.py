@@ -47,3 +47,11 @@ async def finish(process, text=""):
 
 async def pie_command(*args, text="", **options):
     return await finish(await start(*PIE, *map(str, args), **options), text)
+
+
+def path_with_pie(folder):
+    """A value for PATH on which `pie` and `python` are this checkout's."""
+    for name, command in {"pie": PIE, "python": PIE[:1]}.items():
+        (folder / name).write_text(f'#!/bin/sh\nPYTHONPATH={shlex.quote(str(ROOT))} exec {shlex.join(command)} "$@"\n')
+        (folder / name).chmod(0o755)
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
