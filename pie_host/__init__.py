@@ -41,7 +41,9 @@ _HOMES = {
     "load_skills": "skills.discovery",
     "format_skills_for_prompt": "skills.listing",
     **dict.fromkeys(["Card", "Decision"], "protocol.cards"),
-    **dict.fromkeys(["AnswerItem", "CardItem", "Item", "NoticeItem", "QuestionItem", "StepItem"], "protocol.transcript"),
+    **dict.fromkeys(
+        ["AnswerItem", "CardItem", "Item", "NoticeItem", "QuestionItem", "StepItem"], "protocol.transcript"
+    ),
 }
 
 

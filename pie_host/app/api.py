@@ -5,7 +5,7 @@ import inspect
 import logging
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import aclosing, asynccontextmanager, closing, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
 
@@ -16,6 +16,7 @@ from pie_host.protocol.cards import Card, Choice, Decision
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import ToolResult, ToolSpec
 from pie_host.protocol.paths import pie_home
+from pie_host.protocol.recordings import SaveRecording
 from pie_host.protocol.tasks import (
     AnswerCard,
     AnswerQuestion,
@@ -104,7 +105,9 @@ class Pie:
 
     @classmethod
     @asynccontextmanager
-    async def attach(cls, *, on_question: QuestionHandler | None = None, skill_paths: Sequence[FilePath] = ()) -> AsyncIterator[Self]:
+    async def attach(
+        cls, *, on_question: QuestionHandler | None = None, skill_paths: Sequence[FilePath] = ()
+    ) -> AsyncIterator[Self]:
         """Use the browser that is already running. Cards go to its panel."""
         from pie_host.transport.local import connect_local
 
@@ -198,6 +201,10 @@ class Pie:
         """The prompt that `run` would start with, but for the page. It needs no browser, key or model."""
         return await self._host.call(PreviewTask(task=await self._request(task, options)))
 
+    async def save_as_skill(self, run: Outcome, name: str | None = None) -> str:
+        """Save what a task did as a skill that runs with no model, or accept its repaired script. Returns the name."""
+        return await self._host.call(SaveRecording(conversation=run.conversation, name=name))
+
     async def _request(self, task: str, options: RunOptions) -> StartTask:
         if unknown := options.keys() - RunOptions.__optional_keys__:
             raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
@@ -274,17 +281,10 @@ class Pie:
 
 def _with_own_key(choice: ModelChoice) -> ModelChoice:
     """The browser started its host, which therefore cannot see a key in this process's environment."""
-    from pie_host.app.providers import Providers
-    from pie_host.store.database import Database
-    from pie_host.store.vault import Vault
+    from pie_host.app.providers import own_providers
 
-    home = pie_home()
-    # On failure the host says what is missing, if the task needs a model at all.
-    with suppress(PieError), closing(Database(home)) as database:
-        found = Providers(home, database, Vault(home)).pools(choice, use_environment=True)[0][0]
-        if found.key and found.key in map(str.strip, os.environ.values()):
-            return ModelChoice(provider=found.name, model=choice.model, base_url=found.entry.base_url, api_key=found.key)
-    return choice
+    with own_providers() as providers:
+        return providers.with_key_from_here(choice)
 
 
 async def _resolved(value: Any) -> Any:

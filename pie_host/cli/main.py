@@ -9,7 +9,11 @@ from pie_host.protocol.errors import PieError
 def main() -> None:
     words = [word for word in sys.argv[1:] if word != "--json"]
     try:
-        if sys.argv[1:2] == ["call"] and len(words) in (2, 3) and not any(w.startswith("-") and w != "-" for w in words):
+        if (
+            sys.argv[1:2] == ["call"]
+            and len(words) in (2, 3)
+            and not any(w.startswith("-") and w != "-" for w in words)
+        ):
             # A plain call needs no parser, and typer would take longer than all the rest of it.
             from pie_host.cli.calling import make_call
 

@@ -39,6 +39,7 @@ def run(
         Path | None, Option(exists=True, dir_okay=False, help="Run the skill once for each row of a CSV or XLSX file.")
     ] = None,
     conversation: Annotated[str | None, Option(help="Carry on the conversation with this id.")] = None,
+    save_as: Annotated[str | None, Option(help="If it works, save it as a skill that runs with no model.")] = None,
     read_only: Annotated[bool, Option("--read-only", help="Refuse every step that could change something.")] = False,
     rehearse: Annotated[bool, Option("--rehearse", help="Stop before the first step that would commit.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the prompt. Needs no browser, key or model.")] = False,
@@ -83,6 +84,7 @@ def run(
         url=url,
         skill_paths=[path.resolve() for path in skill_path or ()],
         headless=headless,
+        save_as=save_as,
         timing=timing,
         as_json=as_json,
     )

@@ -38,29 +38,21 @@ class Job:
     url: str | None
     skill_paths: list[Path]
     headless: bool
+    save_as: str | None
     timing: bool
     as_json: bool
+    _reported: bool = False
 
     def perform(self) -> int:
         """Returns the exit code."""
-        terminal = Terminal(streams=sys.stdout.isatty() and not self.as_json)
         try:
-            outcome = run_until_stopped(self._perform(terminal))
+            outcome = run_until_stopped(self._perform(Terminal(streams=sys.stdout.isatty() and not self.as_json)))
         except PieError as error:
-            if self.as_json:
+            if self.as_json and not self._reported:
                 status = "stopped" if error.code == "stopped" else "failed"
                 show_json({"conversation": None, "status": status, "answer": str(error).strip(), "turns": []})
             raise
-        code = EXIT_CODES.get(outcome.status, 1)
-        if self.as_json:
-            show_json(outcome.model_dump(mode="json"))
-        elif code == 0 and outcome.answer != terminal.streamed:
-            show(outcome.answer)
-        elif code != 0 and not terminal.has_said(outcome.answer):
-            say(outcome.answer)
-        if self.timing:
-            say(_timing_table(outcome.turns))
-        return code
+        return EXIT_CODES.get(outcome.status, 1)
 
     def preview(self) -> int:
         preview = run_until_stopped(self._preview())
@@ -87,7 +79,24 @@ class Job:
             pie = await self._connect(stack, terminal)
             if self.url:
                 await pie.open(self.url)
-            return await pie.run(self.text, on_item=terminal.on_item, **self.options)
+            outcome = await pie.run(self.text, on_item=terminal.on_item, **self.options)
+            terminal.flush()
+            self._report(outcome, terminal)
+            if self.save_as and outcome.status == "done":
+                say(f"Saved as /{await pie.save_as_skill(outcome, self.save_as)}.")
+            return outcome
+
+    def _report(self, outcome: Outcome, terminal: Terminal) -> None:
+        self._reported = True
+        if self.as_json:
+            show_json(outcome.model_dump(mode="json"))
+        elif EXIT_CODES.get(outcome.status) == 0:
+            if outcome.answer != terminal.streamed:
+                show(outcome.answer)
+        elif not terminal.has_said(outcome.answer):
+            say(outcome.answer)
+        if self.timing:
+            say(_timing_table(outcome.turns))
 
     async def _connect(self, stack: AsyncExitStack, terminal: Terminal) -> Pie:
         if not self.headless:

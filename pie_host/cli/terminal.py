@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import threading
+import time
 from concurrent.futures import Future
 
 from pie_host.cli.output import say, show
@@ -11,6 +12,7 @@ from pie_host.protocol.cards import Card, Choice, Decision
 from pie_host.protocol.transcript import AnswerItem, CardItem, Item, NoticeItem, QuestionItem, StepItem, WidgetItem
 
 NO_TERMINAL = "Nobody can approve it, because `pie run` has no terminal to ask in."
+PROGRESS_SECONDS = 2
 STEP_MARKS = {"done": "ok", "failed": "failed", "rejected": "rejected", "unknown": "outcome unknown"}
 
 
@@ -22,10 +24,14 @@ class Terminal:
         self.streamed = ""
         self._streams = streams
         self._shown: dict[str, str] = {}
+        self._progress: WidgetItem | None = None
+        self._progress_due = 0.0
         self._asking = asyncio.Lock()
         self._line: Future[bytes] | None = None
 
     def on_item(self, item: Item) -> None:
+        if not self._progress or self._progress.id != item.id:
+            self.flush()
         match item:
             case AnswerItem() if self._streams:
                 self._stream(item)
@@ -34,8 +40,19 @@ class Terminal:
                 self._say_once(item, f"  {item.summary} [{STEP_MARKS.get(item.status, item.status)}]{cause}")
             case CardItem(open=True) if self.attached:
                 self._say_once(item, f"Waiting for your answer in Pie's side panel: {item.card.title}")
+            case WidgetItem() if item.id in self._shown:
+                self._progress = item
+                if time.monotonic() >= self._progress_due:
+                    self._progress_due = time.monotonic() + PROGRESS_SECONDS
+                    self.flush()
             case NoticeItem() | WidgetItem():
                 self._say_once(item, item.text)
+
+    def flush(self) -> None:
+        """Say the latest progress, which may have been held back."""
+        if self._progress:
+            self._say_once(self._progress, self._progress.text)
+            self._progress = None
 
     def has_said(self, text: str) -> bool:
         return text in self._shown.values()

@@ -11,12 +11,13 @@ from tests.support.model import call
 from tests.support.panel import side_panel
 from tests.support.shell import PIE, finish, model_flags, pie_command, start
 
+LIKE = "<button onclick=\"fetch('/like', {method: 'POST'})\">Like</button>"
 FORM = "<h1>Orders</h1><form method=post action=/send><button>Send</button></form>"
 
 
 async def test_pie_call_follows_the_user_and_open_leaves_their_page_alone(home, web):
     async with desktop(home) as browser:
-        tab = await browser.open(web.page("<p>Hello \x1b[2J\x9b</p><button onclick=this.remove()>Fold</button>"))
+        tab = await browser.open(web.page("<p>Hello \x1b[2J\x9b</p><button onclick=this.remove()>Fold</button>" + LIKE))
         first = await finish(await start(sys.executable, "-X", "importtime", *PIE[1:], "call", "snapshot"))
         assert "Hello" in first.out and not {"\x1b", "\x9b"} & set(first.out)
         assert not {"asyncio", "pydantic", "rich"} & {line.split("|")[-1].strip() for line in first.err.splitlines()}
@@ -24,6 +25,10 @@ async def test_pie_call_follows_the_user_and_open_leaves_their_page_alone(home, 
         assert (await pie_command("call", "click", "-", text='{"target": "e1"}')).code == 0
         failed = await pie_command("call", "click", '{"target": "Fold"}', "--json")
         assert (failed.code, json.loads(failed.out)["ok"]) == (1, False)
+
+        # Between calls the page is the user's again: nothing that they send is held.
+        await tab.click("text=Like")
+        await eventually(lambda: web.writes)
 
         draft = web.page("<p>My draft</p>", "mail.test")
         await tab.goto(draft)

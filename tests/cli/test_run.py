@@ -5,6 +5,8 @@ import signal
 
 import psutil
 
+from pie_host.cli.terminal import Terminal
+from pie_host.protocol.transcript import AnswerItem, WidgetItem
 from tests.support.model import call
 from tests.support.shell import PIE, finish, model_flags, pie_command, start
 
@@ -32,12 +34,13 @@ async def test_a_task_that_needs_no_page_starts_no_browser(starts, model):
 
 async def test_a_card_is_answered_in_the_terminal_on_pies_own_profile(starts, home, web, model):
     model.script(FILL, "Saved.")
-    process, keyboard = await at_a_card(web, model)
+    process, keyboard = await at_a_card(web, model, "--save-as", "add-person")
     with keyboard:
         keyboard.write(b"y\n")
         done = await finish(process)
     assert (done.code, done.out) == (0, "Saved.\n")
     assert [hit.form for hit in web.writes] == [{"name": "Ada"}]
+    assert "Saved as /add-person" in done.err and (home / "skills/add-person/scripts/main.py").exists()
     assert str(home / "profile") in starts.read_text()
 
 
@@ -56,6 +59,16 @@ async def test_ctrl_c_at_a_card_stops_cleanly(starts, web, model):
         done = await finish(process)
     assert (done.code, done.err.strip(), web.writes) == (130, "Stopped.", [])
     assert not any(psutil.pid_exists(int(line.split()[0])) for line in starts.read_text().splitlines())
+
+
+def test_words_stream_once_and_quick_progress_is_thinned(capsys, monkeypatch):
+    monkeypatch.setattr("pie_host.cli.terminal.PROGRESS_SECONDS", 3600)
+    terminal = Terminal(streams=True)
+    for row in range(1, 101):
+        terminal.on_item(WidgetItem(id="rows", widget="rows", data={}, text=f"{row} of 100"))
+    for text, streaming in [("All", True), ("All done.", True), ("All done.", False)]:
+        terminal.on_item(AnswerItem(id="answer", text=text, streaming=streaming))
+    assert tuple(capsys.readouterr()) == ("All done.\n", "1 of 100\n2 of 100\n100 of 100\n")
 
 
 async def test_a_dry_run_needs_no_browser_key_or_model(starts, tmp_path):

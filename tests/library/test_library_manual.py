@@ -7,7 +7,9 @@ from tests.support.shell import ROOT, finish, offline_browser, start
 
 
 async def test_the_manuals_examples(home, tmp_path, web, model):
-    web.add("/orders", "<form method=post action=/save><label>Name <input name=name></label><button>Save</button></form>")
+    web.add(
+        "/orders", "<form method=post action=/save><label>Name <input name=name></label><button>Save</button></form>"
+    )
     (tmp_path / "my-skills").mkdir()
     (tmp_path / "my-skills/greet.md").write_text("---\nname: greet\ndescription: Says hello\n---\nHello.")
     env = {"OPENAI_BASE_URL": model.base_url, "OPENAI_API_KEY": "sk-test", "PYTHONPATH": str(ROOT)}

@@ -7,9 +7,9 @@ from mcp import Client, StdioServerParameters
 from pie_host.store.conversations import Conversations
 from pie_host.store.database import Database
 from tests.support.desktop import desktop
-from tests.support.panel import open_panel
-from tests.support.shell import offline_browser, path_with_pie
 from tests.support.manual import examples
+from tests.support.panel import open_panel
+from tests.support.shell import PIE, offline_browser, path_with_pie, start
 
 FORM = "<h1>Orders</h1><form method=post action=/send><button>Send</button></form>"
 
@@ -18,7 +18,9 @@ def pie_mcp(folder, *flags, mode="auto", **env):
     """A client that was set up with the manual's snippet."""
     snippet = json.loads(examples("mcp.md", "json")[0])["mcpServers"]["pie"]
     env = {**os.environ, **env, "PATH": path_with_pie(folder)}
-    return Client(StdioServerParameters(command=snippet["command"], args=[*snippet["args"], *flags], env=env), mode=mode)
+    return Client(
+        StdioServerParameters(command=snippet["command"], args=[*snippet["args"], *flags], env=env), mode=mode
+    )
 
 
 async def ask(client, tool, **arguments):
@@ -62,3 +64,11 @@ async def test_headless_with_an_older_client_refuses_every_card(home, web, tmp_p
         assert "Orders" in (await ask(client, "snapshot"))[1]
         ok, text = await ask(client, "click", target="Send")
         assert not ok and "side panel is not open" in text and web.writes == []
+
+
+async def test_it_stops_when_told_to_though_stdin_is_open(home):
+    process = await start(*PIE, "mcp")
+    process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+    assert json.loads(await process.stdout.readline())["id"] == 1
+    process.terminate()
+    assert await process.wait() == 130

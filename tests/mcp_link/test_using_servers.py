@@ -11,8 +11,8 @@ from playwright.async_api import expect
 from pie_host import Pie, PieError
 from pie_host.app.mcp.config import from_form, from_json
 from pie_host.protocol.mcp import AddMcpServers, ChangeMcpServer, CheckMcpServer, ListMcpServers, RemoveMcpServer
-from tests.support.model import call
 from tests.support.manual import examples
+from tests.support.model import call
 from tests.support.panel import side_panel
 from tests.support.shell import ROOT, path_with_pie, start
 
@@ -113,7 +113,11 @@ async def test_dead_silent_and_awkward_servers_break_nothing_else(own_pie, cards
     missing, dying, unset, awkward = await add(
         own_pie,
         missing={"command": "no-such-program"},
-        dying={"command": sys.executable, "args": ["-c", "exit('Bad key ' + 'sk-' + '12345')"], "env": {"K": "sk-12345"}},
+        dying={
+            "command": sys.executable,
+            "args": ["-c", "exit('Bad key ' + 'sk-' + '12345')"],
+            "env": {"K": "sk-12345"},
+        },
         unset={"command": sys.executable, "env": {"KEY": "${NOT_SET_ANYWHERE}"}},
         awkward={"command": sys.executable, "args": [str(Path(__file__).with_name("awkward_server.py"))]},
     )

@@ -64,7 +64,10 @@ function editor(tool, pages) {
   async function tryIt() {
     fill(outcome);
     preview.clear();
-    const { value, error } = await runTool({ name: name.value, code: source.value, input: parse(sample.value) }, preview);
+    const { value, error } = await runTool(
+      { name: name.value, code: source.value, input: parse(sample.value) },
+      preview,
+    );
     fill(outcome, error ? notice("error", fromHost(error)) : code(JSON.stringify(value, null, 2)));
   }
 
@@ -73,7 +76,11 @@ function editor(tool, pages) {
     field(t("Name"), name),
     field(t("Description"), description, t("The model reads this to decide when to call the tool.")),
     field(t("Input schema"), schema),
-    field(t("Code"), source, t("An async function's body. It has input, pie.profile(), pie.confirm() and pie.widget().")),
+    field(
+      t("Code"),
+      source,
+      t("An async function's body. It has input, pie.profile(), pie.confirm() and pie.widget()."),
+    ),
     field(t("Sample input"), sample),
     actions(button(t("Try it"), tryIt)),
     outcome,

@@ -1,22 +1,22 @@
 """What a task would send to its model, for `pie run --dry-run`."""
 
+from pie_host.agent.gate import TaskOver
 from pie_host.agent.history import History
 from pie_host.agent.task import Task
 from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
+from pie_host.app.features.skills import Skills
 from pie_host.app.features.tasks import Tasks
 from pie_host.app.transcript import Transcript
 from pie_host.app.unsaved import UnsavedConversation
 from pie_host.browser.workspace import Workspace
 from pie_host.guard.state import GuardState
-from pie_host.protocol.calls import DryRun, PreviewTask
-from pie_host.protocol.messages import UserMessage
-from pie_host.protocol.transcript import NoticeItem
-from pie_host.agent.gate import TaskOver
-from pie_host.app.features.skills import Skills
 from pie_host.protocol.base import new_id
+from pie_host.protocol.calls import DryRun, PreviewTask
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.messages import UserMessage
 from pie_host.protocol.tasks import Outcome
+from pie_host.protocol.transcript import NoticeItem
 from pie_host.tools.context import Context
 
 

@@ -1,6 +1,8 @@
 """Pie's tools as an MCP server. Its client is one more caller at the gate, and never answers a card."""
 
 import asyncio
+import os
+import signal
 from contextlib import AsyncExitStack
 from typing import Any
 
@@ -85,8 +87,16 @@ async def serve_mcp(*, headless: bool, url: str | None) -> None:
         return types.CallToolResult(content=[types.TextContent(text=result.text), *images], is_error=not result.ok)
 
     server = Server("pie", version=VERSION, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
-    try:
+
+    async def serve() -> None:
         async with stdio_server() as (read, write):
             await server.run(read, write, server.create_initialization_options())
+
+    serving = asyncio.create_task(serve())
+    try:
+        await asyncio.shield(serving)
     finally:
         await bridge.close()
+        if not serving.done():
+            # After Ctrl-C, the SDK's reading thread would hold the process until stdin closed.
+            os._exit(128 + signal.SIGINT)
