@@ -84,7 +84,11 @@ class Session:
                 self._gate = await self._host.feature(Tasks).open_gate(context)
             context.workspace.busy = True
             try:
-                return await self._gate.call(request.name, request.arguments)
+                result = await self._gate.call(request.name, request.arguments)
+                if not result.ok and not self._host.launches_browser:
+                    # If the user closed the tab, the caller has now been told, and its next call gets a new one.
+                    await self._forget_closed_tab()
+                return result
             except TaskOver as over:
                 # There is no task to end: the caller decides what comes next.
                 context.guard.rejections = 0

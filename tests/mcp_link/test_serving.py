@@ -36,7 +36,7 @@ async def test_a_client_uses_the_users_browser_and_its_cards_go_to_the_panel(hom
         assert not ok and "pie start" in text
 
         async with desktop(home) as browser:
-            tab = await browser.open(web.page(FORM))
+            tab = await browser.open(orders := web.page(FORM))
             assert "Orders" in (await ask(client, "snapshot"))[1]
             for tool, arguments in [("click", {"target": "Send"}), ("navigate", {"url": web.page("", "other.test")})]:
                 ok, text = await ask(client, tool, **arguments)
@@ -53,6 +53,11 @@ async def test_a_client_uses_the_users_browser_and_its_cards_go_to_the_panel(hom
             reading = asyncio.create_task(ask(client, "snapshot"))
             assert "bank.test" in await panel.decide("reject")
             assert "Balance" not in (await reading)[1]
+
+            await tab.context.new_page()
+            await tab.close()
+            assert "closed" in (await ask(client, "snapshot"))[1]
+            assert "Orders" in (await ask(client, "navigate", url=orders))[1]
     assert Conversations(Database(home)).summaries() == []
 
 

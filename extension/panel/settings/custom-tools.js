@@ -69,6 +69,7 @@ function editor(tool, pages) {
       preview,
     );
     fill(outcome, error ? notice("error", fromHost(error)) : code(JSON.stringify(value, null, 2)));
+    outcome.scrollIntoView({ block: "center" });
   }
 
   return form(
