@@ -99,6 +99,7 @@ class Conversations:
 
 
 def _excerpt(text: str, word: str) -> str:
+    text = re.sub(r"[*`#|]|-{3,}", "", text)
     match = re.search(re.escape(word), text, re.IGNORECASE)
     start = max(0, match.start() - 30) if match else 0
     return ("…" if start else "") + " ".join(text[start : start + EXCERPT_LENGTH].split())

@@ -15,6 +15,8 @@ import { drawAnsweredCard, drawReasoning, drawStep, StepGroup } from "./steps.js
 let entries = new Map();
 /** The group at the end, which the next step joins. @type {StepGroup | undefined} */
 let lastGroup;
+/** Those that fold when the task ends. @type {Set<StepGroup>} */
+const unfolded = new Set();
 let loaded = !session.started;
 
 const blocks = h("div", { class: "blocks" });
@@ -68,6 +70,7 @@ function place(entry, parent, group) {
   if (entry.group !== group) parent.append(entry.group.element);
   entry.group.lines.append(entry.node);
   entry.group.update(false);
+  unfolded.add(entry.group);
   return entry.group;
 }
 
@@ -147,7 +150,11 @@ on("loaded", (page) => {
   if (card) follower.toStartOf(card);
 });
 
-on("changed", () => isBusy() || lastGroup?.update(true));
+on("changed", () => {
+  if (isBusy()) return;
+  for (const group of unfolded) group.update(true);
+  unfolded.clear();
+});
 
 async function loadEarlier() {
   const [conversation, [before]] = [session.id, entries.keys()];
