@@ -9,6 +9,7 @@ export const SETTINGS_SECTIONS = [
   "models.js",
   "schedules.js",
   "scripts.js",
+  "shortcuts.js",
   "skills.js",
   "tutorials.js"
 ];
@@ -21,6 +22,7 @@ export const SERVICES = [
 export const CATALOGUES = [
   "ecosystem.json",
   "models.json",
+  "panel.json",
   "programs.json",
   "skills.json",
   "tabs.json",

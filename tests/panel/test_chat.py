@@ -50,13 +50,13 @@ async def test_enter_during_composition_sends_nothing(panel, llm):
 
 async def test_a_card_shows_everything_and_never_takes_the_focus(panel, llm, web):
     await panel.tab.goto(web.page(FORM))
-    note = "word " * 30 + "\u202eend"
+    note = "word " * 300 + "end"
     llm.script(call("fill_form", fields={"Note": note}, submit="Save"))
     await panel.send("Save a note")
     await expect(panel.card.locator("[data-choice=approve]")).to_be_enabled()
     await expect(panel.input).to_be_focused()
     await panel.page.keyboard.press("Enter")
-    assert note.replace("\u202e", "U+202E") in await panel.decide("discard")
+    assert note in await panel.decide("discard")
     await panel.idle()
     await expect(panel.input).to_be_focused()
     assert web.writes == []
@@ -126,7 +126,9 @@ async def test_a_chrome_page_and_a_closed_tab_each_say_so(panel, llm, web):
 
 
 async def test_a_quotation_scrolls_the_page_to_its_source(panel, llm, web):
-    await panel.tab.goto(web.page("<div style=height:5000px></div><p id=source>Refunds take <b>thirty</b>\n days at most"))
+    await panel.tab.goto(
+        web.page("<div style=height:5000px></div><p id=source>Refunds take <b>thirty</b>\n days at most")
+    )
     llm.script('It says "refunds take thirty days at most." but not "anything about the shipping costs".')
     await panel.send("Refunds?")
     await panel.idle()
@@ -257,7 +259,7 @@ async def test_axe_finds_no_violation_on_any_screen(panel, llm, web):
     problems = set()
     await panel.page.evaluate(AXE.read_text())
     await panel.tab.goto(web.page(FORM))
-    await panel.input.fill("/")
+    await panel.input.fill("@")
     await panel.page.get_by_role("listbox", name="Suggestions").wait_for()
     await check("welcome")
     llm.script([RICH, call("snapshot"), call("click", target="Save")])
@@ -274,7 +276,9 @@ async def test_axe_finds_no_violation_on_any_screen(panel, llm, web):
     await panel.page.locator("#settings").click()
     await panel.page.locator("[data-section=models]").wait_for()
     await check("settings")
-    for link in await panel.page.locator("[data-section]").evaluate_all("all => all.map((each) => each.dataset.section)"):
+    for link in await panel.page.locator("[data-section]").evaluate_all(
+        "all => all.map((each) => each.dataset.section)"
+    ):
         await panel.settings(link)
         await check(link)
     assert problems == set()

@@ -1,6 +1,6 @@
 """Kills the worker, the host or the browser at random moments of a task, then checks what the panel comes back with.
 
-    python -m tests.soak.conversations [KILLS [SEED]]
+python -m tests.soak.conversations [KILLS [SEED]]
 """
 
 import asyncio
@@ -84,7 +84,10 @@ class Soak:
         async def is_back():
             # A host that dies young is not restarted unasked.
             await self.panel.page.evaluate("document.querySelector('.trouble .button')?.click()")
-            return any(int(advert.stem) != host.pid and advert.stat().st_mtime > killed for advert in self.home.glob("run/*.json"))
+            return any(
+                int(advert.stem) != host.pid and advert.stat().st_mtime > killed
+                for advert in self.home.glob("run/*.json")
+            )
 
         killed = time.time() - 0.2
         await eventually(is_back)

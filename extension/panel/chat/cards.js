@@ -8,24 +8,25 @@ import { actions, button, code, fold } from "../ui.js";
 
 // A click that was meant for whatever stood there a moment ago must not approve.
 const ARMING_MS = 400;
-// Characters that hide text or turn it around. Joiners are left alone, as emoji and Persian need them.
-const UNSEEN = /([\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}])/u;
 
-/** @param {string} text */
-function revealed(text) {
-  const name = (/** @type {string} */ character) => `U+${character.codePointAt(0)?.toString(16).toUpperCase()}`;
-  const parts = text.split(UNSEEN).map((part, index) => (index % 2 ? h("span", { class: "badge" }, name(part)) : part));
-  return h("bdi", null, parts);
+/** Right-to-left text must not reorder what stands beside it. @param {string} text */
+const isolated = (text) => h("bdi", null, text);
+
+/** A card for several calls joins their summaries, and has a "Then" for each after the first. @param {Wire.Card} card */
+export function cardTitle({ title, details }) {
+  const parts = title.split("; ");
+  const calls = 1 + details.filter(({ label, from_page }) => label === "Then" && !from_page).length;
+  return parts.length === calls ? parts.map(fromHost).join("; ") : fromHost(title);
 }
 
 /** Everything that the card says, in full. @param {Wire.Card} card */
 export function cardBody(card) {
-  const detail = (/** @type {Wire.CardDetail} */ { label, value }) =>
+  const detail = (/** @type {Wire.CardDetail} */ { label, value, from_page }) =>
     h(
       "div",
       { class: value.length > 80 || value.includes("\n") ? "long" : "" },
-      h("dt", null, revealed(label)),
-      h("dd", null, value ? revealed(value) : h("span", { class: "hint" }, t("(empty)"))),
+      h("dt", null, isolated(from_page ? label : fromHost(label))),
+      h("dd", null, value ? isolated(value) : h("span", { class: "hint" }, t("(empty)"))),
     );
   const tab = (/** @type {Wire.CardTab} */ { title, origin, outside }) =>
     h(
@@ -35,7 +36,7 @@ export function cardBody(card) {
       h(
         "div",
         null,
-        h("div", null, revealed(title)),
+        h("div", null, isolated(title)),
         origin,
         " ",
         outside && h("span", { class: "badge warning" }, t("Outside this task")),
@@ -46,7 +47,7 @@ export function cardBody(card) {
     h(
       "ul",
       { class: "reasons" },
-      card.reasons.map((reason) => h("li", null, revealed(fromHost(reason)))),
+      card.reasons.map((reason) => h("li", null, isolated(fromHost(reason)))),
     ),
     card.details.length > 0 && h("dl", null, card.details.map(detail)),
     ...card.tabs.map(tab),
@@ -72,7 +73,7 @@ export function drawOpenCard({ id, card }, conversation) {
   };
   const reject = choose("reject", t("Reject"));
   reason.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && reject.click());
-  const title = h("h2", { id: uniqueId() }, revealed(fromHost(card.title)));
+  const title = h("h2", { id: uniqueId() }, cardTitle(card));
   return h(
     "div",
     { class: "card open", role: "group", "aria-labelledby": title.id, "data-item": id },

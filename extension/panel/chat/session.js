@@ -126,6 +126,7 @@ export function connect() {
       if (session.started || lost) await load();
       const active = await call("ActiveConversations", {}).catch(() => []);
       for (const summary of active) note(summary);
+      performance.mark("connected");
     });
   });
 }

@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 import { fromHost, t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { code } from "../ui.js";
-import { cardBody } from "./cards.js";
+import { cardBody, cardTitle } from "./cards.js";
 
 /** @import { Child } from "../dom.js" */
 
@@ -43,7 +43,7 @@ export function drawAnsweredCard({ card, decision }) {
       ? t("You approved this")
       : t("You rejected this");
   return line("decided", icon("shield"), verdict, () => [
-    h("div", { class: "card" }, h("h2", null, fromHost(card.title)), cardBody(card), decision?.reason || null),
+    h("div", { class: "card" }, h("h2", null, cardTitle(card)), cardBody(card), decision?.reason || null),
   ]);
 }
 

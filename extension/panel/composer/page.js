@@ -65,4 +65,4 @@ async function refresh() {
 chrome.tabs.onActivated.addListener(refresh);
 chrome.tabs.onUpdated.addListener((id, change) => id === page.tab?.id && (change.url || change.title) && refresh());
 if (inOwnWindow) chrome.windows.onFocusChanged.addListener(refresh);
-await refresh();
+refresh();

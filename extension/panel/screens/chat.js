@@ -66,7 +66,7 @@ function draw() {
   const others = waiting.filter((other) => other.id !== id);
   const fresh = others.find((other) => !announced.has(other.id) && (!started || isProgram(other.id)));
   announced = new Set(waiting.map((other) => other.id));
-  title.textContent = summary?.title ?? "Pie";
+  title.textContent = summary?.title ?? (started ? "Pie" : t("New conversation"));
   chat.dataset.activity = started && !summary ? "loading" : activity();
   welcome.hidden = started;
   thread.hidden = !started;

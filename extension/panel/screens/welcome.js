@@ -7,6 +7,8 @@ import { fill, h } from "../dom.js";
 import { call, listen, watchStatus } from "../host.js";
 import { fromHost, t } from "../i18n.js";
 import { icon } from "../icons.js";
+import { button } from "../ui.js";
+import { openSettings } from "./settings.js";
 
 const MOST_SKILLS = 3;
 /** @type {Array<[import("../icons.js").IconName, string]>} */
@@ -27,8 +29,9 @@ const greeting = h(
   h("p", { class: "hint" }, t("Pie reads pages, fills in forms and sorts tabs. It asks before any risky step.")),
   starters,
 );
-const body = h("div", { class: "column" }, greeting);
-export const welcome = h("div", { class: "scroller welcome" }, body);
+const body = h("div", null, greeting);
+const tour = button(t("Take a tour"), () => openSettings("tutorials"), "quiet");
+export const welcome = h("div", { class: "scroller welcome" }, h("div", { class: "column" }, body, tour));
 
 let ready = false;
 
