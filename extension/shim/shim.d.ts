@@ -46,5 +46,7 @@ interface Shim {
 }
 
 interface Window {
-  pieShim: Shim;
+  get pieShim(): Shim;
+  /** causes.js starts it, and the later files add to it. */
+  set pieShim(shim: Partial<Shim>);
 }

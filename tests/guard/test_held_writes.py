@@ -120,9 +120,7 @@ async def test_an_approved_commit_does_not_carry_a_rejected_request_with_it(pie,
     ],
 )
 async def test_graphql_queries_pass_and_mutations_ask(pie, web, cards, query, asks):
-    script = (
-        "const go = q => fetch('/graphql', {method: 'POST', body: JSON.stringify({query: q})}); go('{ me }')"
-    )
+    script = "const go = q => fetch('/graphql', {method: 'POST', body: JSON.stringify({query: q})}); go('{ me }')"
     await pie.open(web.page(button("go(wanted)", f"<script>wanted = {json.dumps(query)}; {script}</script>")))
     await pie.call("click", target="Next")
     assert (len(cards), len(web.writes)) == ((1, 1) if asks else (0, 2))
