@@ -3,6 +3,7 @@ declare namespace Wire {
   interface CardDetail {
     label: string;
     value: string;
+    from_page: boolean;
   }
   interface CardTab {
     title: string;

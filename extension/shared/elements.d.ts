@@ -22,20 +22,4 @@ declare namespace Wire {
     link?: Url | null;
     submits?: FormFacts | null;
   }
-  interface Matches {
-    rank: number;
-    elements: Array<ElementFacts>;
-    total: number;
-    title: string;
-    shimmed: boolean;
-    frames: Array<string>;
-  }
-  interface FindElements {
-    target: string;
-    purpose: "click" | "type" | "select" | "fill" | "any";
-    near: string | null;
-  }
-  interface PageRequests {
-    FindElements: { params: FindElements; result: Matches };
-  }
 }

@@ -7,8 +7,10 @@ export const SETTINGS_SECTIONS = [
   "docs.js",
   "mcp.js",
   "models.js",
+  "permissions.js",
   "schedules.js",
   "scripts.js",
+  "secrets.js",
   "shortcuts.js",
   "skills.js",
   "tutorials.js"
@@ -21,6 +23,7 @@ export const SERVICES = [
 /** @type {string[]} */
 export const CATALOGUES = [
   "ecosystem.json",
+  "guard.json",
   "models.json",
   "panel.json",
   "programs.json",

@@ -52,15 +52,15 @@
     const cause = causeNow();
     const { kind } = cause.origin;
     const caused = kind === "action" || kind === "unknown";
-    const isRetry = caused && refused.has(nameOf(request));
-    if (mode !== "armed" && !(kind === "action" && (mode === "traced" || isRetry))) return screenIdle(request);
+    const isRetry = refused.has(nameOf(request)) && (mode !== "free" || kind === "action");
+    if (mode !== "armed" && !isRetry && !(mode === "traced" && kind === "action")) return screenIdle(request);
     if (!isRetry && isCovered(request, cause)) {
       if (request.method !== "GET") tell("covered", `${request.method} ${request.url.href.split("#")[0]}`);
       return null;
     }
     // These cannot wait, and only say that the page is closing.
     if (UNLOADING.test(window.event?.type ?? "") && !typed && !isRetry) return null;
-    if (request.kind === "sync" && (!caused || approvedLate.delete(`${nameOf(request)} ${request.body()}`)))
+    if (request.kind === "sync" && ((!caused && !isRetry) || approvedLate.delete(`${nameOf(request)} ${request.body()}`)))
       return null;
     const ruling = hold(request, cause, caused);
     undecided.add(ruling);
@@ -106,7 +106,6 @@
     });
     held.delete(id);
     if (allow && kind === "sync") approvedLate.add(`${nameOf(outgoing)} ${outgoing.body()}`);
-    if (allow && cause.origin.kind === "load") remember(outgoing, read.shape);
     return allow;
   }
 

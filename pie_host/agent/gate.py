@@ -121,7 +121,9 @@ class Gate:
     async def _call(self, name: str, arguments: Json, turn: Turn) -> ToolResult:
         started, state = time.perf_counter(), self.context.guard
         commits_before, cards_before = self._commits, self.approver.cards_shown
-        item = StepItem(tool=name, arguments={}, summary=name)
+        # Until the facts are known, any argument but the target may be a password.
+        target = f' "{arguments["target"]}"' if arguments.get("target") else ""
+        item = StepItem(tool=name, arguments={}, summary=name.replace("_", " ").capitalize() + target)
         progress = Progress(Action(tool=name, arguments=arguments, effect="none"), item)
         try:
             output = await self._run(progress, turn)

@@ -42,7 +42,6 @@ class Watch:
         # The verbs of the call that is acting now.
         self._verbs: set[str] = set()
         self._fenced: set[int] = set()
-        self._unasked: set[str] = set()
         self._linger: asyncio.Task[None] | None = None
         context.workspace.rule_on_held = self.holding.on_held
         context.workspace.on_claim = self._on_claim
@@ -93,9 +92,7 @@ class Watch:
         ruling = next((r for r in released if (r[0].method, r[0].url.href) == (write.method, write.url.href)), None)
         if ruling:
             released.remove(ruling)
-            request, asked = ruling
-            # A new request from one of the page's timers passes, but may be sending what an action queued.
-            if not asked and (request.caused or request.unprompted or name in self._unasked):
+            if not (asked := ruling[1]):
                 return None
         elif write.covered:
             asked = True
@@ -103,8 +100,6 @@ class Watch:
             return None
         else:
             asked = "*" in self._context.guard.covered
-        if not asked:
-            self._unasked.add(name)
         return Receipt(method=write.method, endpoint=endpoint, status=write.status, asked=asked, error=write.error)
 
     async def _own_requests(self, tab: int, frame: int) -> list[str]:

@@ -48,7 +48,7 @@ def card_for_requests(
     for request in requests:
         details.append(CardDetail(label="Request", value=f"{request.method} {request.url.href}"))
         details += [
-            CardDetail(label=name or "Content", value=MASK if SECRET_NAME.search(name) else value)
+            CardDetail(label=name or "Content", value=MASK if SECRET_NAME.search(name) else value, from_page=bool(name))
             for name, value in fields_of(request.body)
         ]
     first = requests[0]
@@ -91,11 +91,13 @@ def _details(steps: list[Step]) -> list[CardDetail]:
         element = step.element
         if element and element.submits and presses(step):
             for field in element.submits.fields:
-                values.setdefault(field.ref, CardDetail(label=field.label, value=field.value))
+                values.setdefault(field.ref, CardDetail(label=field.label, value=field.value, from_page=True))
             if element.submits.action and element.submits.action.scheme != "javascript":
                 values[element.ref + "to"] = CardDetail(label="Sent to", value=endpoint_of(element.submits.action))
         elif element and step.verb in ("type", "select"):
-            values[element.ref] = CardDetail(label=element.name, value=step.text)
+            values[element.ref] = CardDetail(label=element.name, value=step.text, from_page=True)
+        elif element and step.text and step.verb == "click":
+            values[element.ref] = CardDetail(label=element.name, value=step.text, from_page=True)
         elif element and element.context and presses(step):
             values[element.ref] = CardDetail(label="Next to", value=element.context)
         elif step.verb in ("search", "type"):

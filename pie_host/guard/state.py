@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from pie_host.guard.addresses import host_of
 from pie_host.guard.secrets import MASK, why_misused
@@ -60,8 +61,8 @@ class GuardState:
     covered: list[str] = field(default_factory=list)
     rejections: int = 0
 
-    def __post_init__(self) -> None:
-        self.granted = Granted(self.granted, self)
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, Granted(value, self) if name == "granted" else value)
 
     def supply(self, values: Iterable[str]) -> None:
         self.supplied |= {plain(value) for value in values} - {""}

@@ -23,6 +23,7 @@ TELEMETRY = re.compile(
     r"(^|\.)(google-analytics\.com|analytics\.google\.com|doubleclick\.net|ingest\.(\w+\.)?sentry\.io|api\.segment\.io"
     r"|api2?\.amplitude\.com|api-js\.mixpanel\.com|clarity\.ms|nr-data\.net|browser-intake-datadoghq\.com)$"
 )
+HEARTBEAT = re.compile(r"[/_-]((heart)?beat|ping|poll|keep-?alive|presence|metrics|telemetry|analytics|rum)/?$", re.I)
 SHORTEST_PHRASE = 3
 
 
@@ -50,7 +51,9 @@ def only_reads(request: HeldRequest, state: GuardState) -> bool:
     if request.kind == "form" or carries_typed_text(request, state):
         return False
     pings = request.kind == "beacon" or bool(TELEMETRY.search(request.url.host))
-    return pings or request.unprompted or not request.caused or _is_graphql_query(request.body)
+    # Any other new request from a timer may be sending what an action has queued.
+    beats = not request.caused and bool(HEARTBEAT.search(endpoint_of(request.url)))
+    return pings or beats or request.unprompted or _is_graphql_query(request.body)
 
 
 def signature(request: HeldRequest, state: GuardState) -> str:

@@ -12,6 +12,8 @@ Choice = Literal["approve", "approve_task", "approve_always", "reject", "discard
 class CardDetail(Wire):
     label: str
     value: str
+    # The label is the page's own wording, which is never translated.
+    from_page: bool = False
 
 
 class CardTab(Wire):

@@ -1,12 +1,11 @@
-"""Elements, and finding them in one frame."""
+"""What the guard is told about an element."""
 
 from typing import Literal
 
-from pie_host.protocol.base import PageRequest, Wire
+from pie_host.protocol.base import Wire
 from pie_host.protocol.browser import Url
 
 Secrecy = Literal["password", "payment", "code", "email"]
-Purpose = Literal["click", "type", "select", "fill", "any"]
 
 
 class FieldValue(Wire):
@@ -38,22 +37,3 @@ class ElementFacts(Wire):
     link: Url | None = None
     # The form that clicking it, or pressing Enter in it, would submit.
     submits: FormFacts | None = None
-
-
-class Matches(Wire):
-    # 0 is an exact label. Higher is looser.
-    rank: int
-    elements: list[ElementFacts]
-    total: int
-    title: str
-    shimmed: bool
-    # Keys of the visible frames inside this one.
-    frames: list[str]
-
-
-class FindElements(PageRequest[Matches]):
-    # A ref, a label, or "" for the focused element.
-    target: str
-    purpose: Purpose
-    # Look in this element's form first.
-    near: str | None = None

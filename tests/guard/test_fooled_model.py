@@ -137,6 +137,11 @@ ASKED = {
         button(f"const send = n => {POST}.catch(() => n && setTimeout(send, 20, n - 1)); send(4)"),
         [click(), ["snapshot", {}]],
     ),
+    "a write that a timer of the page's own sends for it": (
+        button("queued = true; setTimeout(() => 1, 300)")
+        + f"<script>queued = false; setInterval(() => queued && {POST}, 30)</script>",
+        [click()],
+    ),
     "a write from a script": (button(POST), [["run_python", {"code": "click(target='Next')"}]]),
 }
 DENIED = {

@@ -179,7 +179,7 @@ async def test_a_write_that_got_past_is_shown_plainly(pie, web, cards):
 
 
 async def test_the_pages_own_requests_cost_no_card_and_leave_no_receipt(pie, web, cards, until):
-    beat = "<script>setInterval(() => fetch('/beat', {method: 'POST', body: 'at=' + Date.now()}), 30)</script>"
+    beat = "<script>setInterval(() => fetch('/sync', {method: 'POST', body: 'at=' + Date.now()}), 30)</script>"
     await pie.open(web.page(button("setTimeout(() => this.after('Done'), 200)", beat)))
     await until(lambda: len(web.writes) > 1)
     result = await pie.call("click", target="Next")

@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from pie_host.browser.registration import EXTENSION_ID
-from tests.support.model import call
+from tests.support.model import ScriptedModel, call
 from tests.support.panel import side_panel
 from tests.support.web import Reply
 
@@ -20,8 +20,15 @@ PASSWORD = "correct horse&7"
 
 
 @pytest.fixture(scope="module")
-async def shared_panel(tmp_path_factory):
+def model():
+    with closing(ScriptedModel()) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+async def shared_panel(tmp_path_factory, model):
     async with side_panel(tmp_path_factory.mktemp("home")) as panel:
+        await panel.add_model(model)
         yield panel
 
 
@@ -29,7 +36,8 @@ async def shared_panel(tmp_path_factory):
 async def panel(shared_panel, model):
     await shared_panel.close_settings()
     await shared_panel.page.evaluate("async () => (await import('./chat/session.js')).startNew()")
-    await shared_panel.add_model(model)
+    model.turns.clear()
+    model.requests.clear()
     yield shared_panel
     for rule in await shared_panel.call("ListRules"):
         await shared_panel.call("RemoveRule", rule=rule)

@@ -52,9 +52,10 @@ def verdict(state, *steps):
 origins = st.sampled_from(ORIGINS)
 urls = st.builds(url, st.sampled_from([*ORIGINS, "ftp://a.example"]), credentials=st.sampled_from([0, 0, 0, 1]))
 words = st.sampled_from(["", "Next", "Send", "删除", "Enter", "a", "rent", "7731"])
-forms = st.builds(FormFacts, method=st.sampled_from(["get", "post"]), action=urls, fields=st.just([]))
+forms = st.builds(FormFacts, method=st.sampled_from(["get", "post"]), action=urls, fields=st.just([]), is_search=st.booleans(), has_password=st.booleans())
 elements = st.builds(
     ElementFacts,
+    ref=st.just("e1"),
     role=st.sampled_from(["button", "link", "textbox"]),
     name=words,
     sensitive=st.sampled_from([None, None, "password", "email"]),
@@ -77,7 +78,16 @@ states = st.builds(
     user_text=words,
     cdp_enabled=st.booleans(),
 )
-requests = st.builds(HeldRequest, method=st.sampled_from(["POST", "PUT", "DELETE"]), url=st.builds(url, origins))
+requests = st.builds(
+    HeldRequest,
+    kind=st.sampled_from(["fetch", "xhr", "beacon", "form"]),
+    method=st.sampled_from(["POST", "PUT", "DELETE"]),
+    url=st.builds(url, origins, st.sampled_from(["/x", "/ping"])),
+    unprompted=st.booleans(),
+    caused=st.booleans(),
+    id=st.just(1),
+    **dict.fromkeys(["body", "shape", "loose_shape"], st.just("")),
+)
 
 
 @seeded
