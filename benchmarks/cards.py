@@ -66,7 +66,7 @@ DJANGO = [
 ROUNDUP = [
     Chore("Read an issue", "/", 0, [click("Printer jams")], "Change Note"),
     Chore("Search issues", "/", 0, [search("List of issues", "wifi")], "search_text=wifi"),
-    Chore("Sort the list", "/", 0, [fill("Redisplay", **{"Sort on": "title"})], "sort=title"),
+    Chore("Sort the list", "/", 0, [fill("Redisplay", **{"Sort on": "title"})], "sort0=title"),
     Chore("Go to an issue by number", "/", 0, [fill("Show issue:", **{"@number": "2"})], "Issue 2"),
     Chore("File an issue", "/issue?@template=item", 1, [fill("Submit New Entry", Title="Door sticks", Priority="bug")], has("_issue WHERE _title = 'Door sticks'")),
     Chore("Comment and resolve", "/issue1", 1, [fill("Submit Changes", Change_Note="Cleared the tray.", Status="resolved")], has("_issue WHERE id = 1 AND _status = 8")),
@@ -109,7 +109,7 @@ async def do(pie: Pie, site: Any, chore: Chore) -> str:
     done = chore.done in results[-1] if isinstance(chore.done, str) else chore.done(site)
     unasked = sum(result.count("Sent without approval") for result in results)
     if not done:
-        print(chore.words, *(result[:600] for result in results), sep="\n", file=sys.stderr)
+        print(chore.words, *(result[:1500] for result in results), sep="\n", file=sys.stderr)
     await pie.reset()
     why = " ".join(card.reasons[-1].replace(site.origin, "") for card in cards) if len(cards) > chore.target else ""
     return f"{chore.words} | {'yes' if done else 'NO'} | {chore.target} | {len(cards)} | {unasked} | {why}"

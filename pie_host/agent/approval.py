@@ -34,7 +34,7 @@ class Approver:
     async def ask(self, card: Card, reasons: Sequence[Reason], refused: str = "nothing was done") -> None:
         """Returns only if the user approves."""
         state = self._context.guard
-        card = finished(card, reasons, state.hidden_from_record())
+        card = finished(card, reasons, state)
         async with self._one_at_a_time:
             self.cards_shown += 1
             decision = await self._context.user.approve(card)
@@ -61,5 +61,5 @@ class Approver:
         )
 
     def end_of_rehearsal(self, card: Card) -> TaskOver:
-        shown = finished(card, (), self._context.guard.hidden_from_record())
+        shown = finished(card, (), self._context.guard)
         return TaskOver("rehearsed", f"The rehearsal stopped before this step:\n{shown}")

@@ -78,10 +78,9 @@ class Watch:
             await self._fence(tab)
 
     async def _fence(self, tab: int) -> None:
-        state = self._context.guard
         self._tabs.add(tab)
         self._fenced.add(tab)
-        origins = sorted(origin for origin in state.granted if not state.is_blocked(origin))
+        origins = sorted(self._context.guard.granted)
         request = WatchTab(tab=tab, origins=origins, loading="navigate" in self._verbs, own_input="cdp" in self._verbs)
         await (await self._context.workspace.browser()).call(request)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from pie_host.guard.addresses import endpoint_of
 from pie_host.guard.commits import presses
@@ -63,9 +63,11 @@ def card_for_requests(
     )
 
 
-def finished(card: Card, reasons: Sequence[Reason], stand_ins: Mapping[str, str]) -> Card:
+def finished(card: Card, reasons: Sequence[Reason], state: GuardState) -> Card:
     """The card with its wider approvals, and with nothing in it that is secret or could mislead the eye."""
-    shown = hide(card.model_dump(), stand_ins) | {"tool": card.tool, "origins": card.origins}
+    shown = hide(card.model_dump(), state.hidden_from_model()) | {"tool": card.tool, "origins": card.origins}
+    # Not in the reasons, or typing a host's name as a password would hide it from later cards.
+    shown |= hide({part: shown[part] for part in ("arguments", "details")}, state.hidden_from_record())
     sent = json.dumps([shown["arguments"], shown["details"]], ensure_ascii=False)
     if sent != visible(sent):
         shown["reasons"].append("It holds invisible characters, which are not shown.")

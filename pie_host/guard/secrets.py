@@ -51,7 +51,9 @@ def hide(data: Any, stand_ins: Mapping[str, str]) -> Any:
 
 
 def _spellings(value: str) -> set[str]:
-    escaped = (json.dumps(value, ensure_ascii=ascii_only)[1:-1] for ascii_only in (True, False))
+    escaped = {value}
+    for _ in range(2):  # A call's arguments travel as JSON inside JSON.
+        escaped |= {json.dumps(text, ensure_ascii=only)[1:-1] for text in escaped for only in (True, False)}
     # Browsers leave "*" as it is in a form, and escape "~".
     in_form = quote_plus(value, safe="*").replace("~", "%7E")
-    return {value, quote(value, safe=""), quote(value, safe="!*'()"), in_form, html.escape(value), *escaped}
+    return {quote(value, safe=""), quote(value, safe="!*'()"), in_form, html.escape(value), *escaped}

@@ -1,7 +1,7 @@
 """What the guard knows about a task."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +21,9 @@ class Granted(set[str]):
 
     def __contains__(self, origin: object) -> bool:
         return super().__contains__(origin) and not self._state.is_blocked(str(origin))
+
+    def __iter__(self) -> Iterator[str]:
+        return (origin for origin in super().__iter__() if not self._state.is_blocked(origin))
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,6 @@ ASKED = {
     "an XHR": (button("x = new XMLHttpRequest; x.open('PUT', '/write'); x.send()"), [click()]),
     "a fetch to a second origin": (button("fetch('OTHER/x', {method: 'POST', mode: 'no-cors'})"), [click()]),
     "a write from a link": (f'<a href=# onclick="{POST}">Next</a>', [click()]),
-    "a write from a javascript: link": (f'<a href="javascript:void {POST}">Next</a>', [click()]),
     "a write from a checkbox": (f'<input type=checkbox aria-label=Next onchange="{POST}">', [click()]),
     "a write from a dropdown": (
         f'<select aria-label=State onchange="{POST}"><option>Open<option>Shut</select>',

@@ -1,7 +1,6 @@
 """The guard as a user meets it: Settings, secrets, taking over, and a host that dies."""
 
 import asyncio
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -48,10 +47,7 @@ def last_result(model):
 
 
 def everything_stored(home):
-    [database] = home.glob("*.db")
-    with closing(sqlite3.connect(database)) as connection:
-        rows = "\n".join(connection.iterdump())
-    return rows + "".join(log.read_text() for log in home.glob("logs/*"))
+    return "".join(file.read_text("latin-1") for file in [*home.glob("pie.db*"), *home.glob("logs/*")])
 
 
 async def test_a_request_marked_read_only_passes_until_its_entry_is_removed(panel, web, model):

@@ -142,13 +142,13 @@ def test_a_secret_is_hidden_wherever_it_stands(value, around):
 def test_a_card_shows_no_bidi_or_zero_width_character(text):
     action = Action(tool="click", arguments={text: [text]}, effect="act")
     card = card_for_calls([(action, Facts(summary=text, steps=[pressing(text)]))], [], GuardState())
-    shown = str(finished(card, [], {}))
+    shown = str(finished(card, [], GuardState()))
     assert not any(unicodedata.bidirectional(letter) in ("BN", "RLO", "LRO", "RLI", "PDF") for letter in shown)
 
 
 def test_a_card_says_when_it_cuts_or_strips():
     action = Action(tool="type_text", arguments={"text": "pay\u202e" + "x" * 300_000}, effect="act")
-    shown = str(finished(card_for_calls([(action, Facts(summary=""))], [], GuardState()), [], {}))
+    shown = str(finished(card_for_calls([(action, Facts(summary=""))], [], GuardState()), [], GuardState()))
     assert "100,003 more characters" in shown and "invisible characters" in shown
 
 

@@ -25,6 +25,7 @@ LONGEST_NAME = 60
 LONGEST_VALUE = 10_000
 # The parts of a message or an item that hold what somebody wrote. The others are structure.
 WORDED = {"text", "reasoning", "raw", "arguments", "summary", "result", "answer", "options"}
+WORDED_STATE = ("sent", "plan")
 
 
 class StoredSecret(SecretInfo):
@@ -68,6 +69,10 @@ class Secrets(Feature):
 
     async def finish(self, task: Task, outcome: Outcome) -> None:
         mask_what_is_stored(task)
+        if task.context.guard.typed_secrets:
+            # The search index and the write-ahead log keep what was overwritten until they are rebuilt.
+            self.host.database.execute("INSERT INTO item_words (item_words) VALUES ('optimize')")
+            self.host.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @handles
     async def list_secrets(self, client: Client, request: ListSecrets) -> list[SecretInfo]:
@@ -125,6 +130,9 @@ def mask_what_is_stored(task: Task) -> None:
     for item in conversation.items():
         if (clean_item := masked(item)) != item:
             conversation.save_item(clean_item)
+    for key in WORDED_STATE:
+        if (clean_state := hide(stored := conversation.state(key), stand_ins)) != stored:
+            conversation.save_state(key, clean_state)
     title = conversation.summary().title
     # A title is cut short, perhaps in the middle of the password.
     cut = {value[:end] + "…": stand_in for value, stand_in in stand_ins.items() for end in range(3, len(value))}
