@@ -68,6 +68,7 @@ class PieAgent(Agent):
         self.pie = await stack.enter_async_context(Pie.launch(browser_args=OFFLINE_ARGS, on_card=lambda _: "approve"))
 
     async def open(self, url: str) -> None:
+        await self.pie.reset()  # Each page is a task of its own.
         await self.pie.open(url)
 
     async def look(self, scope: str) -> str:

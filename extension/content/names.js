@@ -104,7 +104,7 @@ function adjacentWords(field, after) {
 
 /** What the pictures in a wordless control say of themselves. @param {Element} element */
 function pictureWords(element) {
-  const parts = [element, ...element.querySelectorAll("*")].slice(0, 8);
+  const parts = iconParts(element);
   for (const part of parts) {
     const stated =
       attributeWords(part, "alt") ||
@@ -118,8 +118,17 @@ function pictureWords(element) {
     getComputedStyle(part).backgroundImage !== "none" ||
     getComputedStyle(part, "::before").content !== "none";
   const spoken = parts.some(drawn) ? squeeze(/** @type {HTMLElement} */ (element).innerText ?? "") : "";
-  if (HAS_WORD.test(spoken) && spoken.length <= MAX_UNSEEN_LENGTH) return spoken;
-  for (const part of parts) {
+  return HAS_WORD.test(spoken) && spoken.length <= MAX_UNSEEN_LENGTH ? spoken : iconWord(element);
+}
+
+/** An icon is drawn by the control or by one of its first descendants. @param {Element} element */
+function iconParts(element) {
+  return [element, ...element.querySelectorAll("*")].slice(0, 8);
+}
+
+/** What an icon font, a sprite sheet or a file name calls the picture. @param {Element} element */
+function iconWord(element) {
+  for (const part of iconParts(element)) {
     const hints = `${part.getAttribute("class")} ${part.localName === "use" ? part.getAttribute("href") : ""}`;
     const icon = [...hints.matchAll(ICON_CLASS)].map((match) => match[1]).find((word) => !ICON_STYLES.test(word));
     const file = part.getAttribute("src")?.match(/([\w-]+)\.\w+(?:$|\?)/)?.[1];
@@ -159,7 +168,9 @@ function fieldName(field) {
 function pressedName(element, style) {
   const seen = element instanceof HTMLInputElement ? element.value : squeeze(styledWords(element, style));
   const labelled = element.hasAttribute("aria-labelledby") || (!seen && element.localName === "button");
-  const stated = (labelled && labelWords(element)) || attributeWords(element, "aria-label");
+  // A number beside an icon is a count of whatever the icon shows.
+  const counted = /^\d+\+?$/.test(seen) && element.childElementCount > 1 && iconWord(element);
+  const stated = (labelled && labelWords(element)) || attributeWords(element, "aria-label") || counted;
   // A lone "x" is a picture.
   if (HAS_WORD.test(seen) && !(stated && /^x$/i.test(seen))) {
     if (!stated || seen.toLowerCase().includes(stated.toLowerCase())) return seen;

@@ -44,7 +44,7 @@ function readControls({ scope, changed }) {
   const walk = new PageWalk((walk) => new ControlVoice(walk), { whole, forms: scope === "auto", modal });
   walk.run(document.documentElement);
   if (changed && !whole) walkChangedElsewhere(walk);
-  const { top, bottom } = documentArea().reach;
+  const { top, bottom } = walk.page.reach;
   const screens = (/** @type {number} */ pixels) =>
     innerHeight && !modal ? Math.max(0, Math.round((10 * pixels) / innerHeight) / 10) : 0;
   return {

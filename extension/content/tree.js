@@ -7,6 +7,9 @@ const SHADOW_HOSTS = new Set(
 const listening = new WeakSet();
 /** @type {WeakSet<Node>} */
 const heardRoots = new WeakSet();
+/** Asking for a closed root is slow, and a filled paragraph does not get one later. @type {WeakSet<Element>} */
+const rootless = new WeakSet();
+const { openOrClosedShadowRoot } = chrome.dom;
 /** A node does not reveal its slot in a closed root, so it is noted on the way down. @type {WeakMap<Node, HTMLSlotElement>} */
 const slotsByNode = new WeakMap();
 
@@ -29,8 +32,9 @@ function noteListener(event) {
 function shadowOf(element) {
   const tag = element.localName;
   if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
-  const root = element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element);
+  const root = element.shadowRoot ?? (rootless.has(element) ? null : openOrClosedShadowRoot(element));
   if (root) hearListeners(root);
+  else if (element.firstChild && (tag === "span" || tag === "p")) rootless.add(element);
   return root;
 }
 

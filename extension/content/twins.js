@@ -44,9 +44,8 @@ function captionAround({ element, name }, twinsInside) {
   const own = nearest(element, (at) => twinsInside.get(parentOf(at) ?? at) !== 1);
   if (!own || own === element) return "";
   const heading = [...own.querySelectorAll("h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]")].find(isSeen);
-  return squeeze(wordsIn(heading ?? own).replace(name, ""))
-    .slice(0, MAX_CAPTION_LENGTH)
-    .trim();
+  const words = squeeze(wordsIn(heading ?? own, MAX_CAPTION_LENGTH + name.length).replace(name, ""));
+  return HAS_WORD.test(words) ? words.slice(0, MAX_CAPTION_LENGTH).trim() : "";
 }
 
 /** @param {WrittenControl[]} controls @param {PageLines} lines */

@@ -10,6 +10,7 @@
  * @property {Edges} box
  * @property {ClipArea} area Where the element can show.
  * @property {ClipArea} inner Where its content can.
+ * @property {boolean} [settled] Whether its box tells where its text is. Worked out when first needed.
  */
 /** @typedef {{write(spot: WalkSpot): void, writeUnseen?(element: Element, area: ClipArea): void}} WalkVoice */
 
@@ -17,6 +18,7 @@
 const TALLEST_STRIP_PX = 72;
 const TALLEST_ROW_PX = 240;
 const LONG_TEXT = 400;
+const PHRASE_TAGS = new Set("a abbr b cite code em i kbd mark small span strong sub sup time var".split(" "));
 const WORD_CHARACTER = /\w/;
 const LOOKS_LIKE_REF = /\[(?=(f\d+)?e\d)/g;
 
@@ -26,7 +28,8 @@ class PageWalk {
   frames = [];
   /** @type {{element: Element, box: Edges}[]} */
   overlays = [];
-  viewport = viewportEdges();
+  page = documentArea();
+  viewport = this.page.view;
   range = new Range();
   /** Inside a form that is partly in view. */
   inForm = false;
@@ -53,7 +56,7 @@ class PageWalk {
   run(root) {
     paint.backdrops = new Map();
     try {
-      this.visit(root, documentArea());
+      this.visit(root, this.page);
     } finally {
       paint.backdrops = null;
     }
@@ -66,11 +69,18 @@ class PageWalk {
     return this.inForm ? "f" : ".";
   }
 
-  /** @param {Element} element @param {ClipArea} area */
-  visit(element, area) {
+  /** @param {Element} element @param {ClipArea} area @param {WalkSpot} [parent] */
+  visit(element, area, parent) {
     const style = getComputedStyle(element);
     const { display, position } = style;
     if (display === "none") return this.voice.writeUnseen?.(element, area);
+    const tag = element.localName;
+    // Measuring is the slowest step, and most elements are phrases that lie where their parent does.
+    const phrase = display === "inline" && position === "static" && PHRASE_TAGS.has(tag) && element.firstChild;
+    if (phrase && parent && this.lendsBox(parent) && style.marginLeft[0] !== "-") {
+      if (!isErased(style, position)) this.voice.write({ element, tag, style, display, box: parent.box, area, inner: area, settled: true });
+      return;
+    }
     const box = edgesOf(element);
     const { behind, inForm } = this;
     const floats = position === "absolute" || position === "fixed";
@@ -82,7 +92,6 @@ class PageWalk {
       eachFloater(element, this.viewport, (floater) => this.visit(floater, area));
     } else if (isErased(style, position)) this.voice.writeUnseen?.(element, area);
     else {
-      const tag = element.localName;
       const inView = !this.behind && edgesMeet(box, area.view);
       if (inView && (floats || position === "sticky")) this.overlays.push({ element, box });
       if (inView && this.forms && tag === "form") this.inForm = true;
@@ -96,10 +105,27 @@ class PageWalk {
         box,
         area,
         inner: clips ? areaInside(element, style, box, area) : area,
+        settled: undefined,
       });
     }
     this.behind = behind;
     this.inForm = inForm;
+  }
+
+  /** Whether its text lies wholly in view, or wholly outside it and within reach. @param {WalkSpot} spot */
+  isSettled(spot) {
+    const { box, area, inner } = spot;
+    spot.settled ??=
+      (edgesMeet(box, area.view) ? edgesHold(area.view, box) : edgesMeet(box, box) && edgesHold(area.reach, box)) &&
+      box.bottom - box.top < this.viewport.bottom / 2 &&
+      (inner === area || (spot.tag === "pre" && spot.element.scrollHeight <= box.bottom - box.top + 1)) &&
+      (spot.display === "inline" || spot.style.textIndent === "0px");
+    return spot.settled;
+  }
+
+  /** @param {WalkSpot} parent */
+  lendsBox(parent) {
+    return this.isSettled(parent) && (parent.display === "inline" || !edgesMeet(parent.box, parent.area.view));
   }
 
   /** A box with no size says nothing of where its content is. @param {Element} element @param {Edges} box @param {ClipArea} area */
@@ -157,7 +183,7 @@ class PageWalk {
     let legible;
     eachChild(element, (child) => {
       if (child instanceof Element) {
-        if (!folded || child.localName === "summary") this.visit(child, inner);
+        if (!folded || child.localName === "summary") this.visit(child, inner, spot);
       } else if (child instanceof Text && !folded) {
         const text = child.data;
         if (!text.trim()) return this.writeText(spot, text, "");
@@ -169,13 +195,9 @@ class PageWalk {
 
   /** Measures the text itself only where its element's box leaves doubt. @param {WalkSpot} spot @param {Text} node @param {string} text */
   placeText(spot, node, text) {
-    const { inner, area, display } = spot;
+    const { inner } = spot;
     let { box } = spot;
-    const plain = inner === area && (display === "inline" || spot.style.textIndent === "0px");
-    const settled = edgesMeet(box, area.view)
-      ? edgesHold(area.view, box)
-      : edgesMeet(box, box) && edgesHold(area.reach, box);
-    if (!plain || !settled || box.bottom - box.top > innerHeight / 2) {
+    if (!this.isSettled(spot)) {
       this.range.selectNodeContents(node);
       box = edgesOf(this.range);
     }
