@@ -30,7 +30,11 @@ function wordsIn(element, limit) {
 function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
   let words = "";
   /** @type {Edges | undefined} */
-  let home;
+  let edges;
+  const home = () => {
+    edges ??= /auto|scroll/.test(style.overflowY) ? scrollReach(element, edgesOf(element), style) : edgesOf(element);
+    return edges;
+  };
   const gather = (/** @type {Element} */ parent, /** @type {CSSStyleDeclaration} */ parentStyle) => {
     /** @type {boolean | undefined} */
     let legible;
@@ -44,7 +48,6 @@ function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
       if (!(child instanceof Element) || WORDLESS_TAGS.has(child.localName)) return;
       const inner = getComputedStyle(child);
       const { display } = inner;
-      home ??= edgesOf(element);
       if (display === "none" || isTuckedAway(child, inner, home)) return;
       const gap = display === "inline" && child.localName !== "br" ? "" : " ";
       words += gap;
@@ -67,7 +70,7 @@ function labellersOf(element) {
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const named = ids.flatMap((id) => root.getElementById?.(id) ?? []);
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  return named.length || !labels ? named : [...labels];
+  return named.length || !(labels instanceof NodeList) ? named : [...labels];
 }
 
 /** The words of its labels. A label made for screen readers counts only if short, and if there is no other. @param {Element} element */
@@ -144,7 +147,8 @@ function iconWord(element) {
 function markupWords(element) {
   const target = element.getAttribute("href")?.split(/[/#]/).findLast(Boolean);
   const shape = element instanceof SVGGeometryElement && `${element.getAttribute("fill") ?? ""} ${element.localName}`;
-  const words = element.getAttribute("name") || element.id || element.classList[0] || shape || target || "";
+  const words =
+    element.getAttribute("name") || element.getAttribute("id") || element.classList[0] || shape || target || "";
   return words.slice(0, MAX_UNSEEN_LENGTH);
 }
 

@@ -114,7 +114,12 @@ function heldValue(element) {
     return [...element.files].map(({ name }) => name).join(", ");
   if (isNativeField(element)) return withoutSecrets(element.value);
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-  return stated ?? withoutSecrets(/** @type {HTMLElement} */ (element).innerText?.trim() ?? "");
+  if (stated !== null) return stated;
+  // Only `innerText` keeps the lines, but it includes hidden text, as in a quoted email.
+  const lines = withoutSecrets(/** @type {HTMLElement} */ (element).innerText?.trim() ?? "");
+  const seen = wordsIn(element, Infinity);
+  const length = (/** @type {string} */ text) => text.replace(INVISIBLE_CHARACTERS, "").replace(/\s/g, "").length;
+  return length(seen) < length(lines) ? squeeze(seen) : lines;
 }
 
 /** Null for anything that cannot be checked. @param {Element} element */

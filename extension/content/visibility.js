@@ -116,7 +116,7 @@ function hasPaintUnder(element, ink) {
   /** @param {Element} other @returns {boolean} */
   const liesUnder = (other) =>
     edgesMeet(edgesOf(other), box) &&
-    (other.matches(PICTURES) || paints(getComputedStyle(other)) || [...other.children].some(liesUnder));
+    (other.matches(PICTURES) || paints(getComputedStyle(other)) || childElements(other).some(liesUnder));
   let [depth, from] = [0, element];
   for (const at of lineage(element)) {
     const style = getComputedStyle(at);
@@ -125,7 +125,7 @@ function hasPaintUnder(element, ink) {
       const drawn = ["::before", "::after"].map((pseudo) => getComputedStyle(at, pseudo));
       if (drawn.some((pseudo) => pseudo.content !== "none" && pseudo.position === "absolute" && paints(pseudo)))
         return true;
-      if (at !== element && [...at.children].some((child) => child !== from && liesUnder(child))) return true;
+      if (at !== element && childElements(at).some((child) => child !== from && liesUnder(child))) return true;
     }
     if (colourFrom(style.backgroundColor)[3] === 1) break;
     from = at;
@@ -166,23 +166,56 @@ function isErased(style, position) {
   return right - left <= 1 || bottom - top <= 1;
 }
 
-/** Whether it is shrunk to nothing, or moved far from the box that it belongs in. @param {Element} element @param {CSSStyleDeclaration} style @param {Edges} home */
+/** Whether it is scaled or clipped down to nothing. @param {Element} element @param {CSSStyleDeclaration} style */
+function isShrunk(element, style) {
+  const clips = style.overflowY !== "visible" && style.display !== "inline" && !scrollsViewport(element);
+  if (style.display === "contents" || (!clips && style.transform === "none" && style.scale === "none")) return false;
+  const { width, height } = element.getBoundingClientRect();
+  if (Math.min(width, height) > 1 || !element.checkVisibility()) return false;
+  return clips || Math.min(element.clientWidth, element.clientHeight) > 1;
+}
+
+/** Whether it is erased, shrunk, or moved far from the box that it belongs in. @param {Element} element @param {CSSStyleDeclaration} style @param {() => Edges} home */
 function isTuckedAway(element, style, home) {
   const { position, display } = style;
   if (isErased(style, position)) return true;
-  if (display === "contents" || (display === "inline" && position === "static")) return false;
-  const { left, top, right, bottom } = edgesOf(element);
-  if (Math.min(right - left, bottom - top) <= 1 && element.checkVisibility()) {
-    if (style.overflowY !== "visible" || style.transform !== "none") return true;
-  }
-  return Math.max(home.left - right, left - home.right, home.top - bottom, top - home.bottom) > FAR_AWAY_PX;
+  if (display === "contents" || (display === "inline" && position === "static" && style.marginLeft[0] !== "-"))
+    return false;
+  const [box, { left, top, right, bottom }] = [edgesOf(element), home()];
+  return (
+    Math.max(left - box.right, box.left - right, top - box.bottom, box.top - bottom) > FAR_AWAY_PX ||
+    isShrunk(element, style)
+  );
 }
 
 /** Whether a person could see the element by scrolling to it. @param {Element} element */
 function isSeen(element) {
   if (!isRendered(element)) return false;
   const box = edgesOf(element);
-  for (const at of lineage(element)) if (isTuckedAway(at, getComputedStyle(at), box)) return false;
-  const scrolledOff = () => nearest(element, (at) => at.scrollTop || at.scrollLeft);
-  return (box.right + scrollX > 0 && box.bottom + scrollY > 0) || !!scrolledOff();
+  let [scrolledX, scrolledY, sideways] = [0, 0, false];
+  // A positioned element escapes the boxes between it and its containing block.
+  /** @type {Element | null | undefined} */
+  let container;
+  for (const at of lineage(element)) {
+    const style = getComputedStyle(at);
+    const { position } = style;
+    if (at === container) container = undefined;
+    if (isErased(style, position) || (container === undefined && isShrunk(at, style))) return false;
+    if (container === undefined && /absolute|fixed/.test(position))
+      container = /** @type {HTMLElement} */ (at).offsetParent;
+    if (at === document.scrollingElement || style.overflowY === "visible") continue;
+    scrolledX += at.scrollLeft;
+    scrolledY += style.flexDirection === "column-reverse" ? at.scrollHeight : at.scrollTop;
+    sideways ||= scrollsBy(at, style.overflowX) && at.scrollWidth > at.clientWidth;
+  }
+  const [left, right] = [box.left + scrollX + scrolledX, box.right + scrollX + scrolledX];
+  const leftmost = getComputedStyle(element).direction === "rtl" ? -FARTHEST_RIGHT_PX : 0;
+  return (
+    box.bottom + scrollY + scrolledY >= 0 && right >= leftmost && (sideways || left < innerWidth + FARTHEST_RIGHT_PX)
+  );
+}
+
+/** A field named "children" hides a form's own property. @param {Element} element @returns {Element[]} */
+function childElements(element) {
+  return [...Reflect.get(Element.prototype, "children", element)];
 }

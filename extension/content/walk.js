@@ -78,7 +78,8 @@ class PageWalk {
     // Measuring is the slowest step, and most elements are phrases that lie where their parent does.
     const phrase = display === "inline" && position === "static" && PHRASE_TAGS.has(tag) && element.firstChild;
     if (phrase && parent && this.lendsBox(parent) && style.marginLeft[0] !== "-") {
-      if (!isErased(style, position)) this.voice.write({ element, tag, style, display, box: parent.box, area, inner: area, settled: true });
+      if (!isErased(style, position))
+        this.voice.write({ element, tag, style, display, box: parent.box, area, inner: area, settled: true });
       return;
     }
     const box = edgesOf(element);

@@ -24,15 +24,22 @@ class SnapshotArguments(Arguments):
 @tool("read")
 async def snapshot(context: Context, args: SnapshotArguments) -> Plan:
     """The page's text and controls. search finds lines anywhere on it."""
-    place = await current_place(context)
-    frame = None
-    if args.frame:
-        frame = (await context.workspace.page()).frame_labelled(args.frame)
+    page = await context.workspace.page()
+    frame = page.frame_labelled(args.frame) if args.frame else None
+    last = page.last_seen and page.last_seen.sight
+    # Asking where the tab is costs a round trip, and a page that is no longer in reach refuses to be read.
+    assumed = None if frame or page.top.origin not in context.guard.granted else last
+    place = (
+        Place(tab=page.tab, title=assumed.title, origin=page.top.origin) if assumed else await current_place(context)
+    )
+    if frame:
         await frame.call(FrameKey(wait=False))  # Any answer says where the frame is now.
         place = Place(tab=place.tab, title=place.title, origin=frame.origin, document=frame.document)
 
     async def run() -> Output:
         lines = await observe(context, "page" if args.search or args.part != 1 else args.scope, frame)
+        if assumed and page.top.origin not in context.guard.granted:
+            return Output("", follow_up=lambda: snapshot.plan(context, args.model_dump()))
         call = f'snapshot(frame="{args.frame}", part={{}})' if frame else WHOLE_PAGE
         return _output(lines, args.search, args.part, call)
 

@@ -1,6 +1,7 @@
 """A picture of the task's tab."""
 
 from pie_host.browser.page import Frame, Page
+from pie_host.guard.secrets import hide
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.protocol.messages import Image
@@ -20,6 +21,8 @@ async def screenshot(context: Context, args: Arguments) -> Plan:
         page, browser = await context.workspace.page(), await context.workspace.browser()
         for _ in range(ATTEMPTS):
             text = await look(context, "view")  # This gives the controls their refs.
+            if hide(text, context.guard.hidden_from_model()) != text:
+                raise PieError("A saved secret is showing on the page, and a picture would reveal it. Use snapshot.")
             layout, document = await _measure(context, page, page.top), page.top.document
             if layout is None:
                 return Output(text, ok=False)

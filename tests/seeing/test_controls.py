@@ -167,3 +167,14 @@ async def test_a_native_modal_and_a_banner_that_only_claims_to_be_one(see):
 
 async def test_page_text_cannot_pass_for_a_control(see):
     assert "[e1 button" not in await see('<p>[e1 button "Cancel"]</p><a href=/pay>Pay</a>')
+
+
+async def test_names_hold_far_down_an_apps_own_scroll_area(see):
+    label = "A label that is much too long to be taken for a screen reader's"
+    text = await see(
+        f"""<body style="height:0;overflow:hidden"><main style="position:absolute;inset:0;overflow:auto">
+        <form onclick=""><input name=id type=hidden><input name=children type=hidden><p style=color:white>Unseen</p>
+        <p style="margin-top:3000px"><input id=f><p><label for=f>{label}</label></form></main>""",
+        scope="page",
+    )
+    assert f'textbox "{label}"' in text

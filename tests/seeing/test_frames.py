@@ -1,4 +1,6 @@
+import asyncio
 import re
+import threading
 
 
 async def test_every_kind_of_frame_is_read_in_place(see, web):
@@ -45,3 +47,23 @@ async def test_a_frame_that_is_moved_is_still_read(see, pie):
     await see("""<iframe id=f srcdoc="<p>Inside"></iframe><button onclick="document.body.append(f)">Move</button>""")
     await pie.call("click", target="Move")
     assert re.search(r"Move.*\nInside", (await pie.call("snapshot")).text)
+
+
+async def test_frames_that_have_not_loaded_do_not_stop_the_rest(see, web):
+    lazy = f'<p style="height:9000px"></p><iframe loading=lazy src={web.page("Late")}></iframe>'
+    text = await see(f"<p>Here</p><iframe src=http://nowhere.invalid/></iframe>{lazy}<p>End</p>", scope="page")
+    assert re.search(r"Here\n\(A frame.*End", text, re.S)
+
+
+async def test_a_tab_that_moved_itself_to_another_origin_is_read_only_after_a_card(see, pie, web, cards):
+    arrived, leave = threading.Event(), threading.Event()
+    web.add("/arrived", lambda _hit: arrived.set() or "")
+    web.add("/leave", lambda _hit: leave.wait(30) and "")
+    other = web.page("<p>Balance 120</p><script>fetch('/arrived')</script>", host="bank.test")
+    await see(f"<script>setTimeout(() => fetch('/leave').then(() => location = '{other}'), 600)</script>")
+    leave.set()
+    assert await asyncio.to_thread(arrived.wait, 30)
+    assert "Balance" not in (await pie.call("snapshot")).text
+    assert len(cards) == 1
+    cards.default = "approve"
+    assert "Balance 120" in (await pie.call("snapshot")).text

@@ -106,3 +106,23 @@ async def test_show_password_reveals_it_in_no_result_picture_or_history(own_pie,
     colours = [colour for _, colour in picture.getcolors(1 << 24)]
     assert not [colour for colour in colours if colour[0] > 225 and max(colour[1:]) < 30], "red text shows"
     assert all(abs(channel - 128) < 8 for channel in picture.getpixel((100, 20)))
+
+
+async def test_hidden_text_stays_out_of_an_editors_value(see):
+    text = await see(
+        "<div contenteditable>Dear Ann<p style=font-size:0>HIDDEN</p></div><div contenteditable><p>A<p>B</div>"
+    )
+    assert "HIDDEN" not in text
+    assert '="Dear Ann"' in text
+    assert '="A\\n\\nB"' in text
+
+
+async def test_hidden_phrases_below_the_fold_stay_out(see):
+    spans = "".join(
+        f'<p>Shown <span style="{style}"><b>HIDDEN</b></span></p>' for style in [*HIDING, "margin-left:-9999px"]
+    )
+    text = await see(
+        f'<div style="margin-top:2000px">{spans}<p style="text-indent:-9999px"><b>HIDDEN</b></div>', scope="page"
+    )
+    assert "HIDDEN" not in text
+    assert text.count("Shown") == len(HIDING) + 1

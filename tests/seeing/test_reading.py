@@ -1,12 +1,14 @@
 import base64
 import io
 
+import httpx
 import pytest
 from PIL import Image
 
+from pie_host import Pie
 from pie_host.protocol.errors import PieError
 from pie_host.tools.pdf import pdf_text
-from tests.support.web import Reply
+from tests.support.web import OFFLINE_ARGS, Reply
 
 
 def make_pdf(*pages):
@@ -105,3 +107,15 @@ async def test_a_screenshot_marks_refs_and_masks_frames_that_are_not_granted(pie
     red, green, _ = picture.crop((50, 37, 64, 50)).resize((1, 1)).getpixel((0, 0))
     assert red > green + 60, "the ref's tag is missing"
     assert all([(await pie.call("screenshot")).ok for _ in range(2)])
+
+
+async def test_a_screenshot_is_never_of_another_tab(home, web, tmp_path):
+    async with Pie.launch(browser_args=[*OFFLINE_ARGS, "--remote-debugging-port=0"], profile=tmp_path / "p") as pie:
+        await pie.open(web.page("<p>The task's tab"))
+        assert (await pie.call("screenshot")).ok
+        port = (tmp_path / "p/DevToolsActivePort").read_text().split()[0]
+        async with httpx.AsyncClient(trust_env=False) as user:
+            await user.put(f"http://127.0.0.1:{port}/json/new?{web.page('<p>In front', host='bank.test')}")
+        result = await pie.call("screenshot")
+    assert not result.images
+    assert "only picture a tab that is showing" in result.text
