@@ -80,8 +80,8 @@ function contextOf(element) {
   return row ? squeeze(wordsIn(row)).slice(0, 80) : "";
 }
 
-/** @param {Element} element @returns {Wire.ElementFacts} */
-function factsOf(element) {
+/** @param {Element} element @param {boolean} [withForm] False where it will only be filled. @returns {Wire.ElementFacts} */
+function factsOf(element, withForm = true) {
   const [role, name] = [roleOf(element) || "text", nameOf(element)];
   const href = nearest(element, (at) => at.matches("a[href], area[href]"))?.getAttribute("href");
   return {
@@ -91,6 +91,6 @@ function factsOf(element) {
     context: isField(element) && isChecked(element) === null ? "" : contextOf(element),
     sensitive: sensitivityOf(element),
     link: href == null ? null : describeUrl(href),
-    submits: formSubmittedBy(element),
+    submits: withForm ? formSubmittedBy(element) : null,
   };
 }
