@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pie_host.agent.gate import Gate
 from pie_host.agent.history import History
-from pie_host.agent.prompt import SYSTEM
+from pie_host.agent.prompt import system_prompt
 from pie_host.llm.model import Model
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import AssistantMessage, Image, Prompt
@@ -52,7 +52,7 @@ class Task:
     gate: Gate
     history: History
     # Paragraphs of the system prompt.
-    instructions: list[str] = field(default_factory=lambda: [SYSTEM])
+    instructions: list[str] = field(init=False)
     # Paragraphs and images of the next user message. Steering arrives here too.
     inbox: list[str] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
@@ -62,6 +62,9 @@ class Task:
     # Runs in place of the loop, and returns the answer.
     script: Callable[[], Awaitable[str]] | None = None
     turns: list[TurnTiming] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.instructions = [system_prompt(self.conversation)]
 
     def prompt(self) -> Prompt:
         return Prompt.model_construct(

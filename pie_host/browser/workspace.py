@@ -28,7 +28,6 @@ class Workspace:
         # Decides whether a request that the page is holding goes out.
         self.rule_on_held: Callable[[RequestHeld], Awaitable[bool]] = _block
         self.on_claim: Callable[[int], Awaitable[None]] | None = None
-        self.last_seen: tuple[str, list[str]] = ("", [])
         # Run when the task ends, however it ends.
         self.cleanups: list[Callable[[], Awaitable[None]]] = []
         self._pages: set[Page] = set()
