@@ -28,11 +28,11 @@ async def save_as_skill(pie, run, name):
     return "/" + await pie._host.call(SaveRecording(conversation=run.conversation, name=name))
 
 
-async def record_skill(pie, site, model, name="add-customer"):
+async def record_skill(pie, site, model, name="add-customer", button="Save"):
     """Has the model add one customer, and saves that. The card that it raises must be approved."""
     await pie.open(site.url(ADD_PAGE))
     fields = dict(zip(COLUMNS, ["Ada Lovelace", "ada@example.com", "London", "Pro"], strict=True))
-    model.script(call("fill_form", fields=fields, submit="Save"), "Added.")
+    model.script(call("fill_form", fields=fields, submit=button), "Added.")
     run = await pie.run("Add the customer Ada Lovelace", **model.options)
     assert run.status == "done" and site.customers(), run.answer
     site.sql("DELETE FROM shop_customer")

@@ -72,6 +72,14 @@ async def test_a_script_that_opens_no_page_starts_each_row_afresh(pie, web, card
     assert (run.status, entered(web), len(cards)) == ("done", ["Ada", "Bob", "Bob", "007"], 2)
 
 
+async def test_a_form_that_comes_back_blank_is_not_loaded_twice(pie, web, cards, names, write_skill):
+    cards.default = "approve"
+    web.add("/save", Reply("", 303, {"Location": "/form"}))
+    await pie.open(url := web.add("/form", FORM.format("/save")))
+    await pie.run(write_skill(f'navigate("{url}")\n{SCRIPT}'), rows=names("Ada", "Bob", "Eve"))
+    assert [hit.path for hit in web.hits if hit.path != "/favicon.ico"] == ["/form", "/form", *["/save", "/form"] * 3]
+
+
 async def test_finished_rows_run_again_only_when_the_user_says_so(pie, web, skill, names, monkeypatch):
     await pie.run(skill, rows=names("Ada", "Bob"))
     run = await pie.run(skill, rows=names("Bob", "Eve", "Ada", file="copy.csv"))

@@ -14,6 +14,7 @@ from pie_host.app.programs.runner import HandOver, Runner
 from pie_host.guard.secrets import MASK
 from pie_host.programs.source import fold
 from pie_host.protocol.base import Json, new_id
+from pie_host.protocol.browser import GetTab
 from pie_host.protocol.cards import Card, CardDetail, Decision
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Action
@@ -67,6 +68,7 @@ class RowRun:
         self._updated = 0.0
         self._seconds_per_row: float | None = None
         self._at_start = True
+        self._redirected = False
         # These describe the row in hand.
         self._line = book.lines[0]
         self._calls: list[CallRecord] = []
@@ -105,7 +107,7 @@ class RowRun:
         context.user = self._user
         gate.before_commit.append(self._claim)
         gate.observers.append(self._note)
-        self._runner.before_call = self._return_to_start
+        self._runner.before_call = self._open_first_page
         self._task.conversation.save_item(self._progress("interrupted"))
         try:
             yield
@@ -118,6 +120,9 @@ class RowRun:
 
     async def _run_row(self, line: Line) -> bool:
         """Returns whether it failed in a way that is not the row's own fault."""
+        acts = [call for call in self._calls if call.action.effect == "act"]
+        statuses = {receipt.status for call in acts[-1:] for receipt in call.receipts}
+        self._redirected = self._line.outcome == "done" and bool(statuses & {302, 303})
         self._line, self._calls, self._claimed = line, [], False
         if self._settled_elsewhere():
             return False
@@ -189,16 +194,21 @@ class RowRun:
         typed = set(map(fold, params))
         return params | {name: "" for key, (name, _) in given.items() if key not in typed}
 
-    async def _return_to_start(self, tool: str) -> None:
-        """A script that opens no page itself starts each row on a fresh load of the page where the run started."""
-        context = self._task.context
-        if tool not in self._task.gate.tools or self._task.gate.tools[tool].effect == "none":
-            return
-        at_start, self._at_start = self._at_start, True
-        if at_start or tool in ("navigate", "open_tab") or not self._start_url:
-            return
-        context.workspace.tab = self._task.request.tab
-        await load_url(await context.workspace.browser(), await context.workspace.page(), self._start_url)
+    async def _open_first_page(self, tool: str, arguments: Json, unread: bool) -> bool:
+        """Each row starts on a fresh page: the one that its script opens, or else the one where the run started."""
+        workspace, tools = self._task.context.workspace, self._task.gate.tools
+        if self._at_start or tool not in tools or tools[tool].effect == "none":
+            return True
+        self._at_start = True
+        browser = await workspace.browser()
+        # A form that redirects to a blank one, as "Save and add another" does, has loaded the page already.
+        fresh = self._redirected and (await browser.call(GetTab(tab=workspace.tab))).url
+        if tool in ("navigate", "open_tab"):
+            return not (tool == "navigate" and unread and arguments == {"url": fresh})
+        if self._start_url and fresh != self._start_url:
+            workspace.tab = self._task.request.tab
+            await load_url(browser, await workspace.page(), self._start_url)
+        return True
 
     async def _approve_rest(self) -> None:
         rest = self._book.pending

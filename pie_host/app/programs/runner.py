@@ -34,8 +34,8 @@ class Runner:
         self.gate = gate
         self.source = source
         self.has_model = False
-        # Called before each tool call.
-        self.before_call = _nothing
+        # Called before each tool call. It returns False where the call is needless.
+        self.before_call = _needed
         # These describe the last run.
         self.printed = Printed()
         self.steps: list[str] = []
@@ -84,9 +84,10 @@ class Runner:
         if call.name == "run_python":
             raise PieError("A script cannot start another.")
         arguments = self._arguments(call)
-        await self.before_call(call.name)
         is_answer = call.line >= self.source.last_line and not self._saved
         unread = call.name in PAGE_ACTIONS and (call.line, call.name) in self.source.unread_lines and not is_answer
+        if not await self.before_call(call.name, arguments, unread):
+            return None
         self.gate.context.observe = not unread
         self._last = None
         result = await self.gate.context.call(call.name, arguments)
@@ -132,8 +133,8 @@ class Runner:
         return arguments
 
 
-async def _nothing(name: str) -> None:
-    pass
+async def _needed(name: str, arguments: Json, unread: bool) -> bool:
+    return True
 
 
 def _exact(call: CallOut) -> str:
