@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.peers.install import count_tokens, install
 from pie_host import Pie
-from tests.programs.customers import as_stored, customers
+from tests.programs.customers import add_customers, customers
 from tests.programs.lists import people, recycling_page
 from tests.support.django_site import django_site
 from tests.support.model import ScriptedModel, call
@@ -39,8 +39,7 @@ async def export(pie, title, url, expected):
 async def main(folder):
     print("| Source | Rows | Exact | Tokens beyond the fixed prompt (o200k) | Seconds |\n|---|---|---|---|---|")
     with django_site(folder) as site, closing(Web()) as web:
-        for row in as_stored(customers(RECORDS)):
-            site.sql("INSERT INTO shop_customer (name, email, city, plan) VALUES (?, ?, ?, ?)", *row)
+        add_customers(site, customers(RECORDS))
         async with Pie.launch(browser_args=OFFLINE_ARGS) as pie:
             await export(pie, "Django admin, 20 pages", site.url("/admin/shop/customer/"), customers(RECORDS)[::-1])
             records = people(RECORDS)

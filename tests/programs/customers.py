@@ -17,6 +17,11 @@ def as_stored(rows):
     return [(*row[:3], row[3].lower()) for row in rows]
 
 
+def add_customers(site, rows):
+    for row in as_stored(rows):
+        site.sql("INSERT INTO shop_customer (name, email, city, plan) VALUES (?, ?, ?, ?)", *row)
+
+
 def write_rows(path, rows):
     with path.open("w", newline="") as file:
         csv.writer(file).writerows([COLUMNS, *rows])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.programs.customers import add_customers, customers
 from tests.programs.lists import people, recycling_page
 from tests.support.django_site import django_site
 from tests.support.web import Reply
@@ -25,14 +26,10 @@ def card(number):
 
 async def test_django_admin_is_exported_across_its_pages(pie, cards, tmp_path):
     with django_site(tmp_path) as site:
-        site.sql(
-            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 230)"
-            " INSERT INTO shop_customer (name, email, city, plan)"
-            " SELECT 'Name ' || i, i || '@a.test', '007', 'pro' FROM n"
-        )
+        add_customers(site, customers(230))
         await pie.open(site.url("/admin/shop/customer/"))
         result = await pie.call("extract", file="customers.csv")
-        assert [tuple(row.values()) for row in saved(result)] == [(*row[:3], "Pro") for row in site.customers()[::-1]]
+        assert [tuple(row.values()) for row in saved(result)] == customers(230)[::-1]
         assert "230 rows from 3 pages" in result.text and len(result.text) < 1200 and not cards
 
 
