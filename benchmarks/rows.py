@@ -114,9 +114,7 @@ async def time_floor(site, count, button):
 
 
 async def main(folder, count=500, sample=8):
-    print(
-        f"| Milliseconds a row | Pie, {count} rows | {PlaywrightMcp.name}, {sample} rows | Ratio | Floor, {sample} rows |"
-    )
+    print(f"| ms a row | Pie, {count} rows | {PlaywrightMcp.name}, {sample} rows | Ratio | Floor, {sample} rows |")
     print("|---" * 5 + "|")
     notes = []
     with django_site(folder) as site:

@@ -23,7 +23,7 @@ T = TypeVar("T")
 # Time spent waiting for a tool does not count.
 MAX_SECONDS = 10
 MAX_MEGABYTES = 256
-MAX_CALLS = 100_000
+MAX_CALLS = 10_000
 MAX_SLEEP_SECONDS = 600
 NO_SYSTEM = "A script has no files, network or environment. Use Pie's tools, such as save_file."
 
@@ -93,7 +93,7 @@ class Sandbox:
                 "max_feed_duration_secs": MAX_SECONDS,
                 "max_memory": MAX_MEGABYTES * 2**20,
                 # Above Pie's own count, whose message is clearer.
-                "max_suspensions": MAX_CALLS * 10,
+                "max_suspensions": MAX_CALLS * 100,
             },
             os_policy={
                 "timezone": {"offset_seconds": int(offset.total_seconds()) if offset else 0},

@@ -151,9 +151,10 @@ async def test_a_rehearsal_sends_and_records_nothing(pie, web, skill, names):
     assert outcomes(await pie.run(skill, rows=names("Ada"))) == ["done"]
 
 
-async def test_bad_input_is_named_before_any_row_runs(pie, web, skill, tmp_path):
+async def test_bad_input_is_named_before_any_row_runs(pie, web, skill, tmp_path, write_skill):
     (tmp_path / "a.csv").write_text("Nom,Ville\nAda,Rome")
     assert "no column 'Name'" in (await pie.run(skill, rows=tmp_path / "a.csv")).answer
+    assert "none of the columns" in (await pie.run(write_skill('click("Save")'), rows=tmp_path / "a.csv")).answer
     assert "Save as skill" in (await pie.run("Add these", rows=tmp_path / "a.csv")).answer
     assert not web.writes
 

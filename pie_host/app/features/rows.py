@@ -109,4 +109,12 @@ def _table_for(file: Attachment, skill: Skill, params: Json) -> Table:
     source = Source(skill.script or "")
     needed = {fold(name): name for name in [*source.required, *missing_params(skill, params)]}
     required = [name for key, name in needed.items() if key not in map(fold, params)]
-    return read_table(file.name, base64.b64decode(file.base64), required, [*properties_of(skill), *source.keys_read])
+    table = read_table(file.name, base64.b64decode(file.base64), required, [*properties_of(skill), *source.keys_read])
+    inputs = properties_of(skill)
+    if "params" not in source.text or (inputs and not set(map(fold, inputs)) & set(map(fold, table.columns))):
+        raise PieError(
+            f"/{skill.name} reads none of the columns of {file.name}, so every row would do the same."
+            f" Its inputs are: {', '.join(inputs) or 'none'}.",
+            "invalid",
+        )
+    return table
