@@ -11,7 +11,7 @@ FORM = """<form method=post action=/save><label>User <input name=user></label>
 
 
 async def start_recording(panel):
-    await panel.send("/record")
+    await panel.send("/record ")
     await expect(panel.page.get_by_role("button", name="Finish recording")).to_be_visible()
 
 
@@ -42,7 +42,7 @@ async def test_a_task_shown_by_hand_runs_over_an_attached_file(home, tmp_path):
                 await panel.page.get_by_role("button", name="Attach").click()
             await (await chooser.value).set_files(write_rows(tmp_path / "new.csv", customers(5)))
             await expect(panel.page.get_by_text("new.csv")).to_be_visible()
-            await panel.send("/add")
+            await panel.send("/add ")
             await panel.decide("approve")
             assert "other 4 rows" in await panel.decide("approve")
             assert "5 of 5 rows done" in await panel.answer()

@@ -18,8 +18,8 @@ export function render(recording, { conversation }) {
   if (recording.saved) return savedAs(recording.name);
   const name = h("input", { value: recording.name, required: true });
   const description = h("input", { value: recording.description, required: true });
-  const rows = Math.min(14, recording.script.split("\n").length + 1);
-  const script = h("textarea", { class: "mono", value: recording.script, rows, wrap: "off", spellcheck: false });
+  const rows = Math.min(14, recording.script.split("\n").length * 2);
+  const script = h("textarea", { class: "mono", value: recording.script, rows, spellcheck: false });
   const save = async () => {
     const chosen = { name: name.value, description: description.value, script: script.value };
     fill(holder, savedAs(await call("SaveRecording", { conversation, recording: recording.id, ...chosen })));

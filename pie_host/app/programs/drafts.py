@@ -44,7 +44,7 @@ def new_skill(steps: list[RecordedStep], end: PageState | None, purpose: str, to
     pressed = [step.target.name for step in steps if step.kind == "click" and step.target]
     purpose = writer.without_inputs(purpose or f"{pressed[-1] if pressed else 'Task'} on {site.partition('//')[2]}")
     recording = Recording(
-        name="-".join(re.findall(r"[^\W_]+", re.sub(r"<.*?>", "", purpose).lower())[:3])[:40] or "my-skill",
+        name="-".join(re.findall(r"[^\W_]+", purpose.partition("<")[0].lower())[:3])[:40] or "my-skill",
         description=" ".join(purpose.split())[:200],
         script=script,
         parameters=_schema({}, writer.properties),
