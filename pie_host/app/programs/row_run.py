@@ -25,7 +25,7 @@ from pie_host.skills.params import build_params
 from pie_host.tools.context import User
 from pie_host.tools.waiting import load_url
 
-PREVIEW_ROWS = 10
+PREVIEW_ROWS = 5
 MOST_FAILURES_IN_A_ROW = 3
 MAX_NOTE = 2000
 SECONDS_BETWEEN_UPDATES = 0.25
