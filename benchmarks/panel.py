@@ -1,6 +1,7 @@
 """How fast the panel opens, searches and streams, and what the idle host costs, with 5,000 saved conversations."""
 
 import asyncio
+import itertools
 import json
 import os
 import random
@@ -23,9 +24,11 @@ from tests.support.model import ScriptedModel
 from tests.support.panel import Panel, find_panel, side_panel
 from tests.support.web import Reply
 
-RUNS = 5
+RUNS = 3
 CHUNKS = 500
 PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+MARKS = """["first-paint", "drawn", "connected"].map(
+  (name) => performance.timeOrigin + performance.getEntriesByName(name)[0].startTime)"""
 OPEN = f"""async () => {{
   const {{ open, startNew }} = await import("./chat/session.js");
   startNew();
@@ -73,8 +76,8 @@ def fill(home: Path) -> None:
             conversation.release()
 
 
-async def reopen(panel: Panel, *, cold: bool) -> tuple[float, float]:
-    """Milliseconds from the toolbar click until the panel takes input, and until the host has answered it."""
+async def reopen(panel: Panel, *, cold: bool) -> list[float]:
+    """Milliseconds from the toolbar click until the message box is painted, the rest is drawn, and the host answers."""
     browser = panel.desktop
     session = await browser.browser.new_browser_cdp_session()
 
@@ -101,9 +104,7 @@ async def reopen(panel: Panel, *, cold: bool) -> tuple[float, float]:
     await asyncio.sleep(1.2)
     panel.page = await find_panel(browser)
     await panel.page.wait_for_function("() => performance.getEntriesByName('connected').length")
-    marks = "['typing', 'connected'].map((name) => performance.timeOrigin + performance.getEntriesByName(name)[0].startTime)"
-    typing, connected = await panel.page.evaluate(marks)
-    return typing - clicked, connected - clicked
+    return [mark - clicked for mark in await panel.page.evaluate(MARKS)]
 
 
 async def stream(panel: Panel, model: ScriptedModel) -> tuple[list[float], list[float]]:
@@ -128,7 +129,7 @@ async def stream(panel: Panel, model: ScriptedModel) -> tuple[list[float], list[
     await panel.idle()
     arrived, frames = await panel.page.evaluate("[arrived, frames_]")
     delays = [seen - sent for seen, sent in zip(arrived, written, strict=True)]
-    return delays, [later - earlier for earlier, later in zip(frames, frames[1:], strict=False)]
+    return delays, [later - earlier for earlier, later in itertools.pairwise(frames)]
 
 
 def spread(values: list[float]) -> str:
@@ -144,8 +145,9 @@ async def measure(home: Path, model: ScriptedModel) -> dict[str, str]:
     async with side_panel(home) as panel:
         await panel.add_model(model)
         for name, cold in (("warm", False), ("cold", True)):
-            typing, connected = zip(*[await reopen(panel, cold=cold) for _ in range(RUNS)], strict=True)
+            typing, drawn, connected = zip(*[await reopen(panel, cold=cold) for _ in range(RUNS)], strict=True)
             rows[f"Panel takes input, {name} host"] = spread(list(typing))
+            rows[f"Whole panel drawn, {name} host"] = spread(list(drawn))
             rows[f"Host has answered it, {name} host"] = spread(list(connected))
         panel, host = Panel(panel.page, panel.desktop), await panel.desktop.host()
         before = sum(host.cpu_times()[:2])

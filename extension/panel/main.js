@@ -12,9 +12,9 @@ import { closeSettings } from "./screens/settings.js";
 import { attempt } from "./ui.js";
 
 document.documentElement.lang = language;
-document.body.prepend(chat);
+document.getElementById("opening")?.replaceWith(chat);
 input.focus();
-performance.mark("typing");
+performance.mark("drawn");
 connect();
 addPickers();
 for (const service of SERVICES) import(`./services/${service}`);

@@ -38,7 +38,7 @@ class AnswerStream:
             self._timer.cancel()
 
     def _flush(self, item: AnswerItem) -> None:
-        started, self._timer = time.monotonic(), None
+        started, self._timer = time.thread_time(), None
         if not (item.text.startswith(self._settled_text) and item.reasoning.startswith(self._reasoning)):
             self.restart()
         rest = item.text[len(self._settled_text) :]
@@ -58,5 +58,4 @@ class AnswerStream:
             line_starts = [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", rest))]
             self._settled_text += rest[: line_starts[parsed[-OPEN_BLOCKS][0]]]
             self._settled_nodes += len(parsed) - OPEN_BLOCKS
-        now = time.monotonic()
-        self._rested = now + REST * (now - started)
+        self._rested = time.monotonic() + REST * (time.thread_time() - started)

@@ -144,7 +144,9 @@ class Conversation:
 
     def replace_messages(self, messages: list[Message]) -> None:
         with self._database.transaction():
-            self._query("UPDATE items SET history_length = NULL WHERE conversation = ? AND history_length IS NOT NULL")
+            # As many as before were only reworded, so the places in them still hold.
+            if len(messages) != self._history_length():
+                self._query("UPDATE items SET history_length = NULL WHERE conversation = ? AND history_length >= 0")
             self._query("DELETE FROM messages WHERE conversation = ?")
             for message in messages:
                 self.add_message(message)

@@ -42,7 +42,8 @@ class Database:
             self._connection.create_function("spaced", 1, spaced, deterministic=True)
             self._migrate()
             self._use_wal()
-            self._connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+            for setting in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
+                self.execute(f"PRAGMA {setting}")
 
     def execute(self, sql: str, *values: object) -> list[Any]:
         with self._explained():

@@ -16,7 +16,8 @@ import { Suggestions } from "./suggestions.js";
 
 const MOST_CHARACTERS = 1_000_000;
 
-export const input = h("textarea", { id: "message", rows: 1, dir: "auto", "aria-label": t("Message") });
+export const input = /** @type {HTMLTextAreaElement} */ (document.getElementById("message"));
+input.ariaLabel = t("Message");
 const suggestions = new Suggestions(input, adopt);
 const editingChip = h("span", { class: "editing-chip" });
 const extras = h("div");
@@ -214,4 +215,6 @@ input.addEventListener("paste", (event) => {
   attempt(() => addFiles([...(event.clipboardData?.files ?? [])]));
 });
 
+const typedWhileOpening = input.value;
 loadDraft();
+if (typedWhileOpening) setText(input.value + typedWhileOpening);
