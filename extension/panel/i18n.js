@@ -3,6 +3,7 @@
 import { CATALOGUES } from "../shared/panel-parts.js";
 
 const PLACEHOLDER = /\{(\w+)\}/g;
+const UNMISTAKABLE = 20;
 
 export const language = chrome.i18n.getUILanguage().startsWith("zh") ? "zh-CN" : "en";
 /** For dates and numbers. */
@@ -27,16 +28,22 @@ export function t(source, values = {}) {
 /**
  * Translates a finished sentence from the host. What stands in a pattern's placeholders came from the user or a
  * page, and is carried over as it is.
- * @param {string} text
+ * @param {string} text @param {number} [leastWeight]
  */
-export function fromHost(text) {
+export function fromHost(text, leastWeight = 0) {
   const exact = catalogue.get(text);
   if (exact) return exact;
-  for (const { source, parts } of patterns) {
+  for (const { source, parts, weight } of patterns) {
+    if (weight < leastWeight) break;
     const values = match(parts, text);
     if (values) return t(source, values);
   }
   return text;
+}
+
+/** For text that a model or a user may have written, which a short pattern would match by chance. @param {string} text */
+export function ifFromHost(text) {
+  return text.length < UNMISTAKABLE ? text : fromHost(text, UNMISTAKABLE);
 }
 
 /** @param {string[]} parts Literal text and placeholder names, in turn. @param {string} text */

@@ -24,6 +24,7 @@ export const SERVICES = [
 export const CATALOGUES = [
   "ecosystem.json",
   "guard.json",
+  "host.json",
   "models.json",
   "panel.json",
   "programs.json",

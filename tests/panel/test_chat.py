@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from tests.support.desktop import eventually
 from tests.support.model import call
+from tests.support.panel import Panel
 
 FORM = "<form method=post action=/save><label>Note <textarea name=note></textarea></label><button>Save</button></form>"
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -282,3 +283,30 @@ async def test_axe_finds_no_violation_on_any_screen(panel, llm, web):
         await panel.settings(link)
         await check(link)
     assert problems == set()
+
+
+async def test_the_element_acted_on_is_outlined_without_changing_the_page(panel, llm, web):
+    await panel.tab.goto(
+        web.page("<button onclick='window.seen = this.getAnimations().map((each) => each.id)'>Show</button>")
+    )
+    before = await panel.tab.content()
+    llm.script(call("click", target="Show"), "Shown.")
+    await panel.send("Show it")
+    await panel.idle()
+    assert await panel.tab.evaluate("seen") == ["pie-highlight"]
+    assert await panel.tab.content() == before
+
+
+async def test_the_shortcuts_are_bound_and_a_window_of_its_own_follows_the_browsers_page(panel, llm, web):
+    commands = await panel.page.evaluate("chrome.commands.getAll()")
+    assert {each["name"] for each in commands if each["shortcut"]} == {"_execute_action", "new-conversation", "stop"}
+    await panel.tab.goto(web.page("<p>Total: 42"))
+    async with panel.tab.context.expect_page() as opened:
+        await panel.page.evaluate("chrome.windows.create({ url: location.href + '?window', type: 'popup' })")
+    window = Panel(await opened.value, panel.desktop)
+    await expect(window.page.locator(".page-chip")).to_have_text("Test")
+    llm.script("42")
+    await window.send("Total?")
+    await window.idle()
+    await window.page.close()
+    assert "Total: 42" in sent(llm.requests[0])

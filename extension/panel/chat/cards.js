@@ -2,7 +2,7 @@
 
 import { h, uniqueId } from "../dom.js";
 import { call } from "../host.js";
-import { fromHost, t } from "../i18n.js";
+import { fromHost, ifFromHost, t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { actions, button, code, fold } from "../ui.js";
 
@@ -16,7 +16,7 @@ const isolated = (text) => h("bdi", null, text);
 export function cardTitle({ title, details }) {
   const parts = title.split("; ");
   const calls = 1 + details.filter(({ label, from_page }) => label === "Then" && !from_page).length;
-  return parts.length === calls ? parts.map(fromHost).join("; ") : fromHost(title);
+  return parts.length === calls ? parts.map((part) => fromHost(part)).join("; ") : fromHost(title);
 }
 
 /** Everything that the card says, in full. @param {Wire.Card} card */
@@ -89,7 +89,7 @@ export function drawOpenCard({ id, card }, conversation) {
 
 /** @param {Wire.QuestionItem} item @param {string} conversation */
 export function drawQuestion({ id, text, options, open, answer }, conversation) {
-  const question = fromHost(text);
+  const question = ifFromHost(text);
   // A model's own options are left as it wrote them.
   const label = (/** @type {string} */ option) => (question === text ? option : fromHost(option));
   if (!open) {

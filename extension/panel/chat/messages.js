@@ -82,7 +82,13 @@ export function drawNotice({ level, text, code, until }) {
   ].filter(Boolean);
   // A provider's own words follow Pie's, on a line of their own.
   const whole = fromHost(text);
-  const words = whole === text ? text.split("\n").map(fromHost).join("\n") : whole;
+  const words =
+    whole === text
+      ? text
+          .split("\n")
+          .map((line) => fromHost(line))
+          .join("\n")
+      : whole;
   return notice(
     level,
     words,

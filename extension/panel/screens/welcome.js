@@ -5,7 +5,7 @@ import { adopt, setText } from "../composer/composer.js";
 import { isWebPage, page } from "../composer/page.js";
 import { fill, h } from "../dom.js";
 import { call, listen, watchStatus } from "../host.js";
-import { fromHost, t } from "../i18n.js";
+import { ifFromHost, t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { button } from "../ui.js";
 import { openSettings } from "./settings.js";
@@ -48,7 +48,7 @@ function starter(mark, label, detail, onclick) {
 
 /** @param {Wire.Suggestion} skill */
 function skillStarter(skill) {
-  return starter("spark", skill.label, fromHost(skill.detail), () => {
+  return starter("spark", skill.label, ifFromHost(skill.detail), () => {
     setText(skill.insert);
     adopt(skill);
   });
