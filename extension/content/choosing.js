@@ -161,7 +161,7 @@ async function chooseInMenu(opener, { kind, options = [], text = "", exact }, pa
         rawValue(opener),
         ...around
           .filter((at) => ![...taken.values()].some((option) => encloses(at, option) && isRendered(option)))
-          .map(wordsIn),
+          .map((at) => wordsIn(at)),
       ].join(" "),
     );
   const marked = (/** @type {Element} */ option) => option.matches("[aria-selected=true], [aria-checked=true]");

@@ -2,6 +2,7 @@
 
 const MAX_CANDIDATES = 8;
 const NO_MATCH = 99;
+const NAMING_ATTRIBUTES = ["aria-label", "title", "alt"];
 const UNLABELLED_TAGS = /^(script|style|head|noscript|template|option)$/;
 
 /** Labels match whatever their case, spacing, quotes, or trailing colon or star. @param {string} text */
@@ -118,29 +119,36 @@ function radioNamed(radios, choice) {
   throw new PageError(`There is no option "${choice}" in that group. Options: ${radios.map(nameOf).join(", ")}`);
 }
 
-/** What `element` is called, or nothing where a quick look shows that `word` is in none of its names. @param {Element} element @param {string} word */
-function namesWith(element, word) {
-  const mentions = (/** @type {string} */ text) => comparable(text).includes(word);
-  if (roleOf(element)) return labelsOf(element);
-  const stated = ["aria-label", "title", "alt"].flatMap((name) => element.getAttribute(name) ?? []);
-  if (element.hasAttribute("aria-labelledby")) stated.push(nameOf(element));
-  for (let child = element.firstChild; child; child = child.nextSibling) {
-    if (child instanceof Text && mentions(child.data)) return [...stated, wordsIn(element)];
-  }
-  return stated;
+/** Every element that a label could mean, with what it is called. One pass serves all the labels of a call. @param {Wire.Locate[]} requests */
+function surveyLabels(requests) {
+  const sought = requests.map(({ name }) => comparable(name ?? ""));
+  const firstWords = sought.map((name) => name.split(" ")[0]);
+  const mentions = (/** @type {string} */ text) => {
+    const plain = text.length > 1 || text.trim() ? comparable(text) : "";
+    return firstWords.some((word) => plain.includes(word));
+  };
+  /** @type {{frames: Element[], named: [Element, string[]][]}} */
+  const survey = { frames: [], named: [] };
+  elementsUnder(document.querySelector(":modal") ?? document.documentElement, (element) => {
+    if (isFrame(element) && isRendered(element)) survey.frames.push(element);
+    const says = [...element.childNodes].some((child) => child instanceof Text && mentions(child.data));
+    const stated = NAMING_ATTRIBUTES.flatMap((name) => element.getAttribute(name) ?? []);
+    // Most links and cells are only text, and that text is enough to rule them out.
+    const onlyText = !element.firstElementChild && !stated.length && /\p{L}/u.test(element.textContent ?? "");
+    if (!says && onlyText && !isField(element) && !element.localName.includes("-")) return;
+    const control = roleOf(element) !== "" || element.hasAttribute("aria-labelledby");
+    const names = control ? labelsOf(element) : says ? [...stated, wordsIn(element)] : stated;
+    if (names.length || control) survey.named.push([element, names.length ? names.map(comparable) : [""]]);
+  });
+  return survey;
 }
 
 /**
  * Lower is better: exact before partial, whole words before parts of words, and controls before plain text.
- * @param {Element} element @param {string} wanted @param {Wire.Locate} request @returns {[number, Element] | null}
+ * @param {Element} element @param {string[]} names @param {string} wanted @param {Wire.Locate} request @returns {[number, Element] | null}
  */
-function matchOf(element, wanted, request) {
+function matchOf(element, names, wanted, request) {
   const { aim, exact, role } = request;
-  const names = wanted
-    ? namesWith(element, wanted.split(" ")[0]).map(comparable)
-    : roleOf(element)
-      ? [nameOf(element)]
-      : [];
   let closeness = 0;
   if (!names.includes(wanted)) {
     if (exact || !names.some((name) => name.includes(wanted))) return null;
@@ -169,22 +177,21 @@ function isPlainControl(element) {
   return isPressable(element) && roleOf(element) !== "clickable";
 }
 
-/** @param {Wire.Locate} request @param {Element[]} frames */
-function elementsLabelled(request, frames) {
+/** @param {Wire.Locate} request @param {[Element, string[]][]} named */
+function elementsLabelled(request, named) {
   const wanted = comparable(request.name ?? "");
   /** @type {Map<Element, number>} */
   const ranks = new Map();
   /** @type {unknown} */
   let refusal = null;
-  elementsUnder(document.querySelector(":modal") ?? document.documentElement, (element) => {
-    if (isFrame(element) && isRendered(element)) frames.push(element);
+  for (const [element, names] of named) {
     try {
-      const [rank, match] = matchOf(element, wanted, request) ?? [];
+      const [rank, match] = matchOf(element, names, wanted, request) ?? [];
       if (match && rank !== undefined) ranks.set(match, Math.min(rank, ranks.get(match) ?? NO_MATCH));
     } catch (error) {
       refusal ??= error;
     }
-  });
+  }
   if (refusal && !ranks.size) throw refusal;
   let found = [...ranks.keys()].filter((element) => isShown(element));
   if (request.within != null) found = narrowTo(found, request.within, request.strict);
@@ -200,7 +207,10 @@ function elementsLabelled(request, frames) {
 
 /** Text that a person cannot see is no target, and must not reach the model as a candidate. @param {Element} element */
 function isShown(element) {
-  return isField(element) || isSeen(element);
+  if (isField(element) || isSeen(element)) return true;
+  // What is fixed or absolute may show although a box around it has no size.
+  const underPointer = (/** @type {Wire.Point} */ { x, y }) => encloses(element, elementAt(x, y));
+  return element.checkVisibility({ opacityProperty: true }) && pointsIn(element).some(underPointer);
 }
 
 /** @param {string} ref */
@@ -224,11 +234,9 @@ function foremostOf(found) {
   return inDialog.length ? inDialog : found;
 }
 
-/** @param {Wire.Locate} request @param {Element[]} frames */
-function elementsFor(request, frames) {
-  if (request.name != null) return elementsLabelled(request, frames);
+/** The element that a ref names, or else the focused one. @param {Wire.Locate} request */
+function elementsReferred(request) {
   const element = request.ref ? elementFor(request.ref) : (focusedElement() ?? document.documentElement);
-  if (!request.ref && isFrame(element)) frames.push(element);
   const { aim } = request;
   const handling = handlingOf(element);
   if (!request.ref || aim === "click" || aim === "scroll") return { rank: 0, found: [element] };
@@ -240,20 +248,48 @@ function elementsFor(request, frames) {
   throw new PageError(`${request.ref} is a ${roleOf(element) || "text"}, which takes no such value. Use ${advice}.`);
 }
 
-answer("Locate", (request) => {
-  hearListeners(document);
-  /** @type {Element[]} */
-  const frames = [];
-  const { rank, found } = elementsFor(request, frames);
+/** @param {Wire.Locate} request @param {ReturnType<typeof surveyLabels> | null} survey @returns {Wire.Located} */
+function locate(request, survey) {
+  const { rank, found } = survey ? elementsLabelled(request, survey.named) : elementsReferred(request);
   /** @type {unknown[] | undefined} */
   const pending = askShim("pending");
   return {
     rank,
-    candidates: found.slice(0, MAX_CANDIDATES).map((at) => ({ element: factsOf(at), handling: handlingOf(at) })),
+    candidates: found.slice(0, MAX_CANDIDATES).map((at) => ({
+      element: factsOf(at, request.aim !== "fill" || !isNativeField(at)),
+      handling: handlingOf(at),
+      native: isNativeField(at),
+    })),
     total: found.length,
     title: document.title,
     shimmed: pending !== undefined,
     loading: document.readyState !== "complete" || !!pending?.length,
-    frames: frames.map(frameKey),
+    frames: (survey?.frames ?? (request.ref ? [] : found.filter(isFrame))).map(frameKey),
   };
+}
+
+answer("Locate", (request) => {
+  hearListeners(document);
+  return locate(request, request.name == null ? null : surveyLabels([request]));
+});
+
+answer("LocateForm", ({ requests }) => {
+  hearListeners(document);
+  const survey = requests.some(({ name }) => name != null)
+    ? surveyLabels(requests.filter(({ name }) => name != null))
+    : null;
+  /** @type {Wire.Located[]} */
+  const located = [];
+  try {
+    for (const request of requests) {
+      const near = request.aim === "click" ? (located.at(-1)?.candidates[0].element.ref ?? request.near) : null;
+      const next = locate({ ...request, near }, request.name == null ? null : survey);
+      if (next.total !== 1) break;
+      located.push(next);
+    }
+  } catch (error) {
+    // The host asks for that one again, and hears why.
+    if (!(error instanceof PageError)) throw error;
+  }
+  return located;
 });

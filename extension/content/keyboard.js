@@ -112,7 +112,7 @@ function runKey(element, { key, modifiers = [] }) {
   else if (key === "Enter" || key === " ") {
     const pressable =
       isButtonLike(element) || element.matches(key === " " ? "[type=checkbox], [type=radio]" : "a[href]");
-    if (pressable) activate(element, () => /** @type {HTMLElement} */ (element).click());
+    if (pressable) activate(element, { x: 0, y: 0 }, 0);
   } else if (!stepValue(element, key)) moveCaretOrView(element, key, editable, shift, modifiers.length > Number(shift));
 }
 

@@ -68,20 +68,20 @@ function watchEffects(signal) {
 function checkedTarget({ target, activates, kind }, touched) {
   if (!target) return null;
   const element = elementFor(target.ref);
-  const now = factsOf(element);
-  const ownRefs = new Set([...touched].map((field) => factsOf(field).ref));
+  if (!activates && (sensitivityOf(element) ?? null) === (target.sensitive ?? null)) return element;
+  const now = factsOf(element, kind === "key" || !isNativeField(element) || !!target.submits);
+  const ownRefs = new Set([...touched].map((field) => refFor(field, roleOf(field) || "text", nameOf(field))));
   const essence = (/** @type {Wire.ElementFacts} */ { sensitive, link, submits }) =>
     JSON.stringify([
       sensitive ?? null,
-      activates && (link?.href ?? null),
-      activates && submits && [submits.method, submits.action?.href],
-      activates &&
-        kind !== "check" &&
+      link?.href ?? null,
+      submits && [submits.method, submits.action?.href],
+      kind !== "check" &&
         submits?.fields.filter(({ ref }) => !ownRefs.has(ref)).map(({ label, value }) => [label, value]),
     ]);
   // A list that recycles its rows keeps the element and changes what it stands for.
   const row = (/** @type {Wire.ElementFacts} */ { context = "" }) => context.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "");
-  const recycled = !touched.size && activates && row(now) !== row(target);
+  const recycled = !touched.size && row(now) !== row(target);
   if (essence(now) === essence(target) && !recycled) return element;
   throw new PageError(
     `${quoted(element)} or its form changed at the last moment, so it was left alone. Look again.`,

@@ -67,13 +67,16 @@ async function click(element, { kind = "click", at } = {}) {
     firePointer(spot.hit, "pointerup", spot, { button, detail });
     if (asMouse) firePointer(spot.hit, "mouseup", spot, { button, detail });
     if (button) firePointer(spot.hit, "auxclick", spot, { button, detail });
-    else activate(spot.hit, () => firePointer(spot.hit, "click", spot, { detail }));
+    else activate(spot.hit, spot, detail);
     if (detail === 2) firePointer(spot.hit, "dblclick", spot, { detail });
   }
 }
 
-/** Runs `press`, and leaves a link that opens a new tab to the host, which takes no focus. @param {Element} element @param {() => unknown} press */
-function activate(element, press) {
+/**
+ * Sends the click itself. A link that opens a new tab is left to the host, which takes no focus.
+ * @param {Element} element @param {Wire.Point} spot @param {number} detail
+ */
+function activate(element, spot, detail) {
   const link = nearest(element, (at) => at.matches("a[href], area[href]"));
   const listening = new AbortController();
   const takeOver = (/** @type {Event} */ event) => {
@@ -86,7 +89,9 @@ function activate(element, press) {
   for (const at of link ? [...lineage(element), document, window] : []) {
     at.addEventListener("click", takeOver, { signal: listening.signal });
   }
-  press();
+  // Chrome refuses a javascript: address that an extension follows, so the shim sends that click.
+  const scripted = /^\s*javascript:/i.test(link?.getAttribute("href") ?? "");
+  if (!scripted || firePointer(element, "pie:click", spot, { detail })) firePointer(element, "click", spot, { detail });
   listening.abort();
 }
 

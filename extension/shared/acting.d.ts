@@ -3,6 +3,7 @@ declare namespace Wire {
   interface Candidate {
     element: ElementFacts;
     handling: "press" | "toggle" | "text" | "combo" | "list" | "menu" | "slider" | "file" | "canvas";
+    native: boolean;
   }
   interface Located {
     rank: number;
@@ -24,6 +25,9 @@ declare namespace Wire {
     nth: number | null;
     choice: string | null;
     near: string | null;
+  }
+  interface LocateForm {
+    requests: Array<Locate>;
   }
   interface FindCovers {
   }
@@ -135,6 +139,7 @@ declare namespace Wire {
   }
   interface PageRequests {
     Locate: { params: Locate; result: Located };
+    LocateForm: { params: LocateForm; result: Array<Located> };
     FindCovers: { params: FindCovers; result: Record<string, string | null> };
     Perform: { params: Perform; result: Settled };
     SettleLoad: { params: SettleLoad; result: Settled };

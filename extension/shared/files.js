@@ -43,6 +43,7 @@ export const SHIM_FILES = [
   "shim/requests.js",
   "shim/bodies.js",
   "shim/dialogs.js",
+  "shim/gestures.js",
   "shim/holds.js",
   "shim/listeners.js",
   "shim/passwords.js",

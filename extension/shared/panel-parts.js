@@ -22,6 +22,7 @@ export const SERVICES = [
 ];
 /** @type {string[]} */
 export const CATALOGUES = [
+  "acting.json",
   "ecosystem.json",
   "guard.json",
   "host.json",

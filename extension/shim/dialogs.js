@@ -1,5 +1,4 @@
-// Answers the dialogs that Pie's actions cause, which would otherwise freeze the tab, and takes over the
-// windows that they open, which would otherwise be blocked or take the user's focus.
+// Answers the dialogs that Pie's actions cause, which would otherwise freeze the tab.
 
 (() => {
   const { wrap, tell, answer, causeNow } = window.pieShim;
@@ -72,57 +71,18 @@
     return true;
   }
 
-  // Added late, as any handler makes every navigation wait for the page. Capturing still puts it before the page's own.
-  let silencing = false;
-  function prepareToSilence() {
-    if (silencing) return;
-    silencing = true;
-    addEventListener(
-      "beforeunload",
-      (event) => event.isTrusted && performance.now() < leaveQuietlyUntil && event.stopImmediatePropagation(),
-      true,
-    );
-  }
-
+  // A window calls its listeners in the order they were added, so this one cannot wait until it is needed.
+  addEventListener("beforeunload", (event) => {
+    if (event.isTrusted && performance.now() < leaveQuietlyUntil) event.stopImmediatePropagation();
+  });
   addEventListener("pie:leave", (event) => {
-    prepareToSilence();
     if (!mayLeave(/** @type {CustomEvent<boolean>} */ (event).detail)) event.preventDefault();
   });
   window.navigation?.addEventListener("navigate", (event) => {
     if (causeNow().origin.kind !== "action" || event.destination.sameDocument || event.downloadRequest !== null) return;
-    prepareToSilence();
     // Submitting a form is how its changes are saved.
     if (mayLeave(event.formData !== null || !event.cancelable)) return;
     event.preventDefault();
     tell("dialog", { kind: "leave", text: event.destination.url, accepted: false });
   });
-
-  wrap(window, "open", (native, self, args) => {
-    const name = `${args[1] ?? ""}`;
-    const staysInTab = /^_(self|parent|top)$/i.test(name) || (name && Reflect.get(window, name)?.window);
-    if (causeNow().origin.kind !== "action" || staysInTab) return Reflect.apply(native, self, args);
-    const go = (/** @type {unknown} */ url) => tell("popup", `${url ?? ""}`);
-    const place = Object.defineProperty({ assign: go, replace: go }, "href", { set: go });
-    go(args[0]);
-    // Pages often open a blank window first, and give it its address later.
-    const standIn = { closed: false, focus() {}, blur() {}, close() {}, postMessage() {} };
-    return Object.defineProperty(standIn, "location", { get: () => place, set: go });
-  });
-
-  // The content script gives the attached files to the field whose chooser the page tries to open.
-  for (const [owner, name] of /** @type {const} */ ([
-    [HTMLElement.prototype, "click"],
-    [HTMLInputElement.prototype, "showPicker"],
-  ])) {
-    wrap(owner, name, (native, element, args) => {
-      const choosing =
-        causeNow().origin.kind === "action" && element instanceof HTMLInputElement && element.type === "file";
-      if (!choosing) return Reflect.apply(native, element, args);
-      // An event is the only way to pass an element between worlds, and only from within the document.
-      const loose = !element.isConnected;
-      if (loose) document.documentElement.append(element);
-      element.dispatchEvent(new Event("pie:chooser", { composed: true }));
-      if (loose) element.remove();
-    });
-  }
 })();

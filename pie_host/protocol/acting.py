@@ -15,6 +15,8 @@ Handling = Literal["press", "toggle", "text", "combo", "list", "menu", "slider",
 class Candidate(Wire):
     element: ElementFacts
     handling: Handling
+    # An <input>, <textarea> or <select>, which only Enter makes submit its form.
+    native: bool
 
 
 class Located(Wire):
@@ -47,6 +49,12 @@ class Locate(PageRequest[Located]):
     choice: str | None = None
     # Look in this element's form first.
     near: str | None = None
+
+
+class LocateForm(PageRequest[list[Located]]):
+    """Fields and then a button, in one pass. The answer stops before the first that has not exactly one match."""
+
+    requests: list[Locate]
 
 
 class FindCovers(PageRequest[dict[str, str | None]]):

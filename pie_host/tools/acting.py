@@ -33,9 +33,10 @@ def step_on(target: Target, verb: str, text: str = "") -> Step:
     link = target.element.link if verb == "click" else None
     # Other kinds of link run a script, save a file or start another program, and leave the tab where it is.
     url = link if link and link.scheme not in ("javascript", "blob", "data") else None
-    return Step.model_validate(
-        {"verb": verb, "place": target.place, "element": target.element, "text": text, "url": url}
+    element = (
+        target.element.model_copy(update={"submits": None}) if target.native and verb == "click" else target.element
     )
+    return Step.model_validate({"verb": verb, "place": target.place, "element": element, "text": text, "url": url})
 
 
 def act_on(target: Target, kind: str, steps: list[Step], **details: Any) -> Act:

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 
+from pie_host.protocol.acting import Aim
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts
 from pie_host.tools.acting import Act, Job, act_on, step_on
@@ -13,7 +14,7 @@ from pie_host.tools.context import Context
 from pie_host.tools.keys import parse_key
 from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.registry import Arguments, Plan, tool
-from pie_host.tools.targets import Target, find
+from pie_host.tools.targets import Target, find, find_form
 
 Value = Text | bool | list[str]
 TRUTHS = {
@@ -112,10 +113,11 @@ async def fill_form(context: Context, args: FormArguments) -> Plan:
 async def _plan_form(
     context: Context, fields: list[tuple[str, Value]], submit: str | None, near: Target | None, progress: Progress
 ) -> Plan:
-    found = await asyncio.gather(
-        *(find(context, label, "fill", choice=value if isinstance(value, str) else None) for label, value in fields),
-        return_exceptions=True,
-    )
+    sought: list[tuple[str, Aim, str | None]]
+    sought = [(label, "fill", value if isinstance(value, str) else None) for label, value in fields]
+    settled = await find_form(context, [*sought, (submit, "click", None)] if submit and fields else sought)
+    rest = (find(context, label, aim, choice=choice) for label, aim, choice in sought[len(settled) :])
+    found = [*settled[: len(fields)], *await asyncio.gather(*rest, return_exceptions=True)]
     acts: list[Act] = []
     summary, unfinished = "", False
     try:
@@ -125,7 +127,8 @@ async def _plan_form(
             acts.append(_set(context, target, value))
         summary = _filling(len(acts))
         if submit:
-            button = await find(context, submit, "click", near=acts[-1].target if acts else near)
+            near = acts[-1].target if acts else near
+            button = settled[-1] if len(settled) > len(fields) else await find(context, submit, "click", near=near)
             summary = f'{summary} and click "{button.label}"' if acts else f'Click "{button.label}"'
             acts.append(pointer_act(button))
     except PieError as error:

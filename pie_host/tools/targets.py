@@ -6,9 +6,10 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from pie_host.browser.page import Frame, Page
-from pie_host.protocol.acting import Aim, FindCovers, Handling, Locate, Located
+from pie_host.protocol.acting import Aim, FindCovers, Handling, Locate, Located, LocateForm
 from pie_host.protocol.elements import ElementFacts
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Place
@@ -29,6 +30,7 @@ class Target:
     place: Place
     element: ElementFacts
     handling: Handling
+    native: bool
 
     @property
     def label(self) -> str:
@@ -46,7 +48,7 @@ async def find(
 ) -> Target:
     """With no `target`, the focused element."""
     page = await context.workspace.page()
-    request = Locate(aim=aim, choice=choice, exact=context.strict, strict=context.strict)
+    request = _request(context, aim, choice)
     if target is None:
         found = (await _search(page, page.top, request, None))[-1:]
     elif not (target := target.strip()):
@@ -56,11 +58,36 @@ async def find(
         found = [(frame, await frame.call(request.model_copy(update={"ref": ref[1] or ref[3]})))]
     else:
         found = await _search_label(page, request, target, near)
-    frame, located = _only_match(context, target or "", aim, found)
+    return _target(page, *_only_match(context, target or "", aim, found))
+
+
+async def find_form(context: Context, sought: list[tuple[str, Aim, str | None]]) -> list[Target]:
+    """The leading targets that one look at the top frame settles, which is usually all of them."""
+    page = await context.workspace.page()
+    requests = []
+    for target, aim, choice in sought:
+        request, ref = _request(context, aim, choice), REF.fullmatch(target := target.strip())
+        if not target or (ref and (ref[2] or ref[4])):
+            break
+        requests.append(request.model_copy(update={"ref": ref[1] or ref[3]}) if ref else _readings(request, target)[0])
+    try:
+        located = await page.top.call(LocateForm(requests=requests))
+    except PieError:
+        return []
+    # A frame inside may hold a better match, or an equal one.
+    return [_target(page, page.top, found) for found in takewhile(lambda found: not found.frames, located)]
+
+
+def _request(context: Context, aim: Aim, choice: str | None) -> Locate:
+    return Locate(aim=aim, choice=choice, exact=context.strict, strict=context.strict)
+
+
+def _target(page: Page, frame: Frame, located: Located) -> Target:
     place = Place(
         tab=page.tab, title=located.title, origin=frame.origin, document=frame.document, shimmed=located.shimmed
     )
-    return Target(frame, place, located.candidates[0].element, located.candidates[0].handling)
+    [only] = located.candidates
+    return Target(frame, place, only.element, only.handling, only.native)
 
 
 async def cover_over(page: Page, frame: Frame, parent: Frame) -> str | None:

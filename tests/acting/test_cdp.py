@@ -46,7 +46,7 @@ async def cdp_browser(tmp_path_factory):
         (folder / name).write_text(text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PIE_HOME", str(tmp_path_factory.mktemp("home")))
-        async with Pie.launch(browser_args=[*OFFLINE_ARGS, f"--load-extension={bundled('extension')},{folder}"]) as pie:
+        async with Pie.launch(browser_args=[*OFFLINE_ARGS, f"--disable-extensions-except={bundled('extension')},{folder}"]) as pie:
             await pie._host.call(SetCdpSetting(enabled=True))
             yield pie
 
@@ -98,7 +98,7 @@ async def test_chrome_does_not_stop_to_ask_about_unsaved_changes(cdp_pie, web):
 @pytest.mark.parametrize(("ending", "status"), [("Done.", "done"), (None, "failed")])
 async def test_the_debugger_is_detached_however_the_task_ends(cdp_pie, web, model, ending, status):
     async def attached():
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(10):
             while "attached:" not in (text := (await cdp_pie.call("snapshot")).text):
                 await asyncio.sleep(0.01)
         return "attached: true" in text

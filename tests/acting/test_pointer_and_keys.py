@@ -29,6 +29,20 @@ async def test_other_uses_of_the_pointer(pie, visit, said, how, events):
     assert await said() == events
 
 
+async def test_a_script_link_runs(pie, visit, said):
+    await visit("<a href='javascript:void say(1)'>Next</a>")
+    await pie.call("click", target="Next")
+    await pie.call("press_key", key="Enter", target="Next")
+    assert await said() == ["1", "1"]
+
+
+async def test_a_click_on_a_field_of_a_form_needs_no_card(pie, visit, cards):
+    await visit("<form method=post><input aria-label=Note><input type=checkbox aria-label=Keep><button>Save</button>")
+    assert (await pie.call("click", target="Note")).ok
+    assert (await pie.call("click", target="Keep")).data["values"] == {"Keep": "checked"}
+    assert cards == []
+
+
 async def test_a_hover_that_only_css_answers_says_what_would_work(pie, visit):
     await visit("<style>b{display:none} p:hover b{display:block}</style><p>Menu <b>Item</b></p>")
     assert "cdp_click" in (await pie.call("click", target="Menu", how="hover")).text
