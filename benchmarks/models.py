@@ -71,6 +71,7 @@ async def chunk_to_panel(home: Path) -> None:
         yield chunk({}, "stop")
 
     with closing(Vendor("openai-compatible")) as server:
+        server.keys = {""}
         server.script(slowly)
         async with side_panel(home) as panel:
             await panel.add_model(server)
