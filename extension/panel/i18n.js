@@ -5,7 +5,9 @@ import { CATALOGUES } from "../shared/panel-parts.js";
 const PLACEHOLDER = /\{(\w+)\}/g;
 const UNMISTAKABLE = 20;
 
-export const language = chrome.i18n.getUILanguage().startsWith("zh") ? "zh-CN" : "en";
+// A browser with no Chinese menus of its own, as on Debian, still has a preferred language.
+const preferred = [chrome.i18n.getUILanguage(), navigator.language];
+export const language = preferred.some((tag) => tag.startsWith("zh")) ? "zh-CN" : "en";
 /** For dates and numbers. */
 export const locale = language === "en" ? navigator.languages.find((tag) => tag.startsWith("en")) || "en" : language;
 

@@ -79,10 +79,10 @@ async def open_panel(browser):
 
 
 @asynccontextmanager
-async def side_panel(home, url=None, *, chinese=False, env=None, **options):
+async def side_panel(home, url=None, *, chinese=False, args=(), **options):
     """A browser showing `url`, with the panel open. The page is `.tab`."""
-    language = {"LANGUAGE": "zh_CN"} if chinese else {}
-    async with desktop(home, env={**language, **(env or {})}, **options) as browser:
+    language = f"--accept-lang={'zh-CN' if chinese else 'en-US'}"
+    async with desktop(home, args=[language, *args], **options) as browser:
         tab = await browser.open(url or "about:blank")
         panel = await open_panel(browser)
         panel.tab = tab
