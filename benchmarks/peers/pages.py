@@ -58,6 +58,7 @@ class Site(Web):  # type: ignore[misc]
         if missing := [page for page in REAL_PAGES if not _file(page).is_file()]:
             sys.exit(f"Install Debian's python3-doc and debian-reference-zh-cn. Missing: {', '.join(missing)}")
         self.add("/slow", lambda _hit: time.sleep(DELAY_MS / 1000) or "")
+        self.add("/size", "<p id=p></p><script>p.append(`Window ${innerWidth} by ${innerHeight}`)</script>")
         self.add("/form", f"<!doctype html><title>Form</title>{FORM}{SHOW}")
         for case, handler in CLICKS.items():
             self.add(

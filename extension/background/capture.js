@@ -8,6 +8,7 @@ import { liveTab } from "./tabs.js";
 const CAPTURE_GAP_MS = 550;
 const MASK_MARGIN = 3;
 const TAG_HEIGHT = 13;
+const MARK_COLOUR = "#c2185b";
 let nextCapture = 0;
 
 /** @param {number} id */
@@ -30,14 +31,26 @@ async function captureTab(id) {
   throw new PieError("Chrome can only picture a tab that is showing. Use snapshot, or activate_tab first.", "hidden");
 }
 
-/** @param {OffscreenCanvasRenderingContext2D} pen @param {Wire.Region} mark */
-function drawMark(pen, { x, y, width, height, label }) {
-  const top = y >= TAG_HEIGHT ? y - TAG_HEIGHT : Math.max(y + height, 0);
-  pen.strokeStyle = pen.fillStyle = "#c2185b";
-  pen.strokeRect(x, y, width, height);
-  pen.fillRect(Math.max(x, 0), top, pen.measureText(label).width + 4, TAG_HEIGHT);
-  pen.fillStyle = "white";
-  pen.fillText(label, Math.max(x, 0) + 2, top + TAG_HEIGHT - 3);
+/** Half a tag would read as another ref, so each goes where it is clear of the rest, or nowhere. @param {OffscreenCanvasRenderingContext2D} pen @param {Wire.Region[]} marks */
+function drawMarks(pen, marks) {
+  /** @type {{left: number, right: number, top: number}[]} */
+  const tags = [];
+  pen.font = "bold 11px sans-serif";
+  pen.strokeStyle = MARK_COLOUR;
+  for (const { x, y, width, height } of marks) pen.strokeRect(x, y, width, height);
+  for (const { x, y, height, label = "" } of marks) {
+    const left = Math.max(x, 0);
+    const right = left + pen.measureText(label).width + 4;
+    const isClear = (/** @type {number} */ top) =>
+      top >= 0 && !tags.some((tag) => tag.left < right && left < tag.right && Math.abs(tag.top - top) < TAG_HEIGHT);
+    const top = [y - TAG_HEIGHT, y + height, Math.max(y, 0)].find(isClear);
+    if (top === undefined) continue;
+    tags.push({ left, right, top });
+    pen.fillStyle = MARK_COLOUR;
+    pen.fillRect(left, top, right - left, TAG_HEIGHT);
+    pen.fillStyle = "white";
+    pen.fillText(label, left + 2, top + TAG_HEIGHT - 3);
+  }
 }
 
 answer("CaptureTab", async ({ tab, width, marks, masks }) => {
@@ -55,8 +68,7 @@ answer("CaptureTab", async ({ tab, width, marks, masks }) => {
       mask.height + 2 * MASK_MARGIN,
     );
   }
-  pen.font = "bold 11px sans-serif";
-  for (const mark of marks) drawMark(pen, mark);
+  drawMarks(pen, marks);
   const reader = new FileReader();
   reader.readAsDataURL(await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 }));
   await new Promise((resolve) => reader.addEventListener("loadend", resolve));

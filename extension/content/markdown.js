@@ -30,6 +30,7 @@ class MarkdownVoice {
     else if (tag === "img" || tag === "input" || isNativeField(element)) this.writeValue(spot);
     else if (/^h[1-6]$/.test(tag) && !walk.lines.joined) this.writeBlock(spot, `${"#".repeat(Number(tag[1]))} `);
     else if (tag === "p" && !this.indent) this.writeBlock(spot, element.closest("blockquote") ? "> " : "");
+    else if (tag === "table") this.writeBlock(spot, "");
     else if (tag === "strong" || tag === "b") this.wrap(spot, "**", "**");
     else if (tag === "del" || tag === "s") this.wrap(spot, "~~", "~~");
     else walk.writeChildren(spot);

@@ -46,6 +46,7 @@ async def test_a_page_becomes_markdown(see, web):
         "| Kind | Minutes |",
         "| --- | --- |",
         "| Green\\|white | 2 |",
+        "",
         "```",
         "if hot:",
         "    pour()",
