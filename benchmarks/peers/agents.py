@@ -253,7 +253,7 @@ class BrowserUse1(ChildAgent):
 
 
 class PageAgent(Agent):
-    name = "page-agent 1.12.4"
+    name = "page-agent 1.12.4, its page controller"
     scopes = ("view", "page")
 
     async def open(self, url: str) -> None:

@@ -8,7 +8,8 @@ from browser_use import BrowserProfile, BrowserSession, Tools
 
 
 async def serve(port: str) -> None:
-    profile = BrowserProfile(cdp_url=f"http://127.0.0.1:{port}", enable_default_extensions=False)
+    viewport = {"width": 1280, "height": 800}
+    profile = BrowserProfile(cdp_url=f"http://127.0.0.1:{port}", enable_default_extensions=False, viewport=viewport)
     session, tools = BrowserSession(browser_profile=profile), Tools()
     await session.start()
     while line := await asyncio.to_thread(sys.stdin.readline):

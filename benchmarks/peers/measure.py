@@ -20,8 +20,8 @@ from tests.support.model import ScriptedModel
 LOOKS = 5
 ACTIONS = 5
 # Repeats stop once they have taken this long, so that the slowest peers fit in one run.
-LOOK_BUDGET_MS = 500
-ACTION_BUDGET_MS = 2000
+LOOK_BUDGET_MS = 400
+ACTION_BUDGET_MS = 1500
 
 
 @dataclass

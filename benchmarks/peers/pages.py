@@ -31,7 +31,11 @@ REAL_PAGES = [
 DELAY_MS = 300
 # Each result carries the time at which it appeared.
 SHOW = "<p id=out></p><script>const show = (text = '') => out.textContent = `Result at ${Date.now()} ${text}`</script>"
-CLICKS = {"click": "show()", "fetch": "fetch('/slow').then(() => show())", "timer": f"setTimeout(show, {DELAY_MS})"}
+CLICKS = {
+    "click": "show()",
+    "fetch": "fetch('/slow').then((reply) => reply.text()).then(show)",
+    "timer": f"setTimeout(show, {DELAY_MS})",
+}
 FIELDS = {
     "Given name": "Ada",
     "Family name": "Lovelace",
