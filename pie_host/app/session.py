@@ -1,11 +1,11 @@
 """A run of tool calls with no model: the tab it is on, and what it has been granted."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pie_host.agent.gate import Gate, TaskOver
 from pie_host.app.client import Client
-from pie_host.app.features.tasks import Tasks
+from pie_host.app.features.tasks import Running, Tasks
 from pie_host.app.transcript import Transcript
 from pie_host.app.unsaved import UnsavedConversation
 from pie_host.browser.workspace import Workspace
@@ -84,7 +84,7 @@ class Session:
                 self._gate = await self._host.feature(Tasks).open_gate(context)
             context.workspace.busy = True
             try:
-                result = await self._gate.call(request.name, request.arguments)
+                result = await self._stoppable(self._gate, request)
                 if not result.ok and not self._host.launches_browser:
                     # If the user closed the tab, the caller has now been told, and its next call gets a new one.
                     await self._forget_closed_tab()
@@ -107,6 +107,22 @@ class Session:
         await workspace.close()
         if self._host.launches_browser and workspace.tab is not None:
             await (await self._host.browser()).call(CloseTabs(tabs=[workspace.tab]))
+
+    async def _stoppable(self, gate: Gate, request: CallTool) -> ToolResult:
+        """While a call lasts it counts as a running task, so that the user's Stop reaches it."""
+        running, key = self._host.feature(Tasks).running, self.transcript.conversation.id
+        job: asyncio.Task[Any] = asyncio.create_task(gate.call(request.name, request.arguments))
+        running[key] = Running(self.transcript, self.context)
+        running[key].job = job
+        try:
+            result: ToolResult = await job
+            return result
+        except asyncio.CancelledError:
+            if (caller := asyncio.current_task()) and caller.cancelling():
+                raise
+            raise PieError("The user stopped this call. Check what it did before repeating it.") from None
+        finally:
+            del running[key]
 
     async def _find_tab(self) -> None:
         placed = self._in_front or self._own_tab

@@ -48,6 +48,12 @@ async def test_a_client_uses_the_users_browser_and_its_cards_go_to_the_panel(hom
             assert "Send" in await panel.decide("approve")
             assert (await clicking)[0] and len(web.writes) == 1
 
+            await tab.goto(orders)
+            clicking = asyncio.create_task(ask(client, "click", target="Send"))
+            await panel.card.wait_for()
+            await panel.page.get_by_role("button", name="Stop").click()
+            assert "stopped" in (await clicking)[1] and len(web.writes) == 1
+
             # Where the user goes next is not the client's to read.
             await tab.goto(web.page("<p>Balance</p>", "bank.test"))
             reading = asyncio.create_task(ask(client, "snapshot"))
