@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pie_host.agent.gate import Gate, TaskOver
 from pie_host.app.client import Client
+from pie_host.app.features.client_tools import ClientTools
 from pie_host.app.features.tasks import Running, Tasks
 from pie_host.app.transcript import Transcript
 from pie_host.app.unsaved import UnsavedConversation
@@ -79,9 +80,11 @@ class Session:
             files = {file.name: file for file in (*context.attachments, *request.attachments)}
             context.attachments[:] = files.values()
             await self._find_tab()
-            if not self._gate or request.name not in self._gate.tools:
-                # Also for a tool that was added after the session began.
-                self._gate = await self._host.feature(Tasks).open_gate(context)
+            self._gate = self._gate or await self._host.feature(Tasks).open_gate(context)
+            if request.name not in self._gate.tools:
+                # It may have been added since. A new gate would forget what the user has rejected.
+                self._gate.tools |= {t.name: t for t in await self._host.tools() if t.name not in self._gate.tools}
+                await self._host.feature(ClientTools).equip(self._gate)
             context.workspace.busy = True
             try:
                 result = await self._stoppable(self._gate, request)
@@ -92,7 +95,9 @@ class Session:
             except TaskOver as over:
                 # There is no task to end: the caller decides what comes next.
                 context.guard.rejections = 0
-                return ToolResult(ok=False, text=f"Error: The user rejected this, so nothing was done. {over}")
+                refused = over.status in ("rejected", "discarded")
+                cause = "The user rejected this, so nothing was done." if refused else over
+                return ToolResult(ok=False, text=f"Error: {cause}")
             except PieError as error:
                 return ToolResult(ok=False, text=f"Error: {error}")
             finally:

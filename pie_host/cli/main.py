@@ -1,5 +1,6 @@
 """Where `pie` starts."""
 
+import io
 import sys
 
 from pie_host.cli.output import EXIT_CODES, say
@@ -7,6 +8,8 @@ from pie_host.protocol.errors import PieError
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     words = [word for word in sys.argv[1:] if word != "--json"]
     try:
         if (

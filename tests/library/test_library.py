@@ -41,6 +41,7 @@ async def test_every_origin_that_was_opened_is_granted_to_a_run(pie, web, model,
 
 async def test_functions_are_tools_and_one_that_acts_asks(own_pie, model, cards):
     sent = []
+    assert not (await own_pie.call("stock")).ok
 
     @own_pie.tool(effect="read")
     def stock(sku: str, spare: int = 1) -> dict:

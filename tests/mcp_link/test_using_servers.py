@@ -161,6 +161,13 @@ def test_the_configurations_of_other_clients_are_read():
     pasted = '\ufeff{"servers": {"@acme/my-notes": {"type": "sse", "serverUrl": " https://u:p@notes.test/x?key=1 "}}}'
     [(name, launch)] = from_json(pasted).items()
     assert (name, launch.transport, launch.label) == ("my_notes", "sse", "notes.test")
+    clean = from_json('{"a": {"url": "http://a.test/,]", "headers": {"Key": "Bearer k"}}}')
+    for copied in [
+        '```json\n{"mcpServers": {\n\xa0\xa0"a": {"url": "http://a.test/,]", "headers": {"Key": "Bearer\xa0k"}}}}\n```',
+        '// Mine\r\n{"a": {"url": "http://a.test/,]", "headers": {"Key": "Bearer k",}, // "why"\r\n}}',
+        '"a": {"url": "http://a.test/,]", "headers": {"Key": "Bearer k"}},',
+    ]:
+        assert from_json(copied) == clean
     [launch] = from_form("files", 'npx -y files "/my docs"', "KEY = a=b\r\n\r\n").values()
     assert (launch.args, launch.env) == (["-y", "files", "/my docs"], {"KEY": "a=b"})
 
@@ -170,6 +177,7 @@ def test_the_configurations_of_other_clients_are_read():
     [
         ('{\n"mcpServers": }', "line 2"),
         ("[]", "names no server"),
+        ('{"a": {"url": "http://a.test", "headers": {"Key": "one\\ntwo"}}}', "header Key"),
         ('{"mcpServers": {"a": {}}}', 'either "command" or "url"'),
         ('{"a": {"url": "ftp://notes.test"}}', "http or https"),
         ('{"a": {"command": "x", "args": "-y"}}', "args"),

@@ -18,6 +18,8 @@ MAX_CONFIG_CHARACTERS = 1_000_000
 LONGEST_NAME = 24
 SHORTEST_SECRET = 6
 EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
+# A string, which is kept, or what pages and editors put around JSON: a code fence, a comment, a last comma.
+STRING_OR_CLUTTER = re.compile(r'("(?:[^"\\\n]|\\.)*")|```\w*|//.*|,(?=(?:\s|//.*\n)*[\]}])')
 VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
 
 
@@ -34,11 +36,14 @@ class Launch(Wire):
     disabled: bool = False
 
     @model_validator(mode="after")
-    def _has_one_address(self) -> Self:
+    def _is_usable(self) -> Self:
         if bool(self.command) == bool(self.url):
             raise ValueError('it needs either "command" or "url"')
         if self.url and not (self.url.startswith(("http://", "https://")) and urlsplit(self.url).hostname):
             raise ValueError("its address must be a whole http or https one")
+        for name, value in self.headers.items():
+            if not (f"{name}{value}".isascii() and f"{name}{value}".isprintable()):
+                raise ValueError(f"its header {name} holds a character that a header cannot")
         return self
 
     @property
@@ -81,7 +86,9 @@ def from_json(text: str) -> dict[str, Launch]:
     if len(text) > MAX_CONFIG_CHARACTERS:
         raise PieError("That is over a million characters. Paste only the mcpServers part.", "invalid")
     try:
-        config = json.loads(text.encode())
+        plain = STRING_OR_CLUTTER.sub(r"\1", text.replace("\xa0", " ").removeprefix("\ufeff"))
+        # People often copy just the entry, without the braces around it.
+        config = json.loads(f"{{{plain.rstrip().removesuffix(',')}}}" if plain.lstrip()[:1] == '"' else plain)
     except json.JSONDecodeError as error:
         raise PieError(f"That is not JSON: {error.msg} on line {error.lineno}.", "invalid") from None
     servers = config.get("mcpServers", config.get("servers", config)) if isinstance(config, dict) else None
