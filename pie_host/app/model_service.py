@@ -80,6 +80,8 @@ class ModelService:
         self._router = Router(self.connection, [], ask_chrome=partial(ask_chrome, host))
         # Conversations take a pool's keys in turn. Each keeps to its own, where its cache is.
         self._turns: dict[str, int] = {}
+        # By running task's conversation. A task may be watched twice, as when a model picks its agent first.
+        self.spending: dict[str, Spending] = {}
 
     async def watch(self, task: Task, use_environment: bool) -> TaskWatch:
         try:
@@ -94,7 +96,8 @@ class ModelService:
         turn = self._turns.setdefault(task.conversation.id, len(self._turns))
         endpoints = [pool[(turn + n) % len(pool)] for pool in pools for n in range(len(pool))]
         config = self.providers.file.load()
-        watch = TaskWatch(task, Spending(task.context.user, config.cost_cap, config.token_cap))
+        unspent = Spending(task.context.user, config.cost_cap, config.token_cap)
+        watch = TaskWatch(task, self.spending.setdefault(task.conversation.id, unspent))
         router = watch.router = replace(self._router, endpoints=endpoints, observer=watch)
         # Compaction goes last, to measure the request as the others leave it.
         task.supervisors += [watch.spending, Reminder(lambda: task.gate.tools), Compaction(task, router, router.window)]

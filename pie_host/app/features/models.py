@@ -43,11 +43,12 @@ class Models(Feature):
         task.open_model = open_model
 
     async def finish(self, task: Task, outcome: Outcome) -> None:
-        if watch := self._watches.pop(task.conversation.id, None):
-            if watch.sent:
-                task.conversation.save_state("sent", watch.sent.model_dump())
-            if watch.spending.usage.requests:
-                task.context.user.show(watch.spending.widget())
+        watch = self._watches.pop(task.conversation.id, None)
+        spending = self.service.spending.pop(task.conversation.id, None) if "service" in vars(self) else None
+        if watch and watch.sent:
+            task.conversation.save_state("sent", watch.sent.model_dump())
+        if spending and spending.usage.requests:
+            task.context.user.show(spending.widget())
 
     async def close(self) -> None:
         if "service" in vars(self):
