@@ -19,13 +19,13 @@ export async function render() {
     { class: "stack" },
     toggle(
       t("Let the model run Python"),
-      settings.run_python,
+      !!settings.run_python,
       (on) => change({ run_python: on }),
       t("In a sandbox with no files and no network. Each step on a page is checked as usual."),
     ),
     toggle(
       t("Let skills use full local Python"),
-      settings.local_python,
+      !!settings.local_python,
       (on) => change({ local_python: on }),
       t("For scripts that need real libraries. They can use your files, so every run shows you the source first."),
     ),

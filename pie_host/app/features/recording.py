@@ -17,7 +17,7 @@ from pie_host.protocol.browser import GetTab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.programs import CheckPage
 from pie_host.protocol.recordings import RecordedStep, Recording, SaveRecording
-from pie_host.protocol.skills import SkillDraft
+from pie_host.protocol.skills import Author, SkillDraft
 from pie_host.protocol.tasks import Outcome, Suggest, Suggestion
 from pie_host.protocol.transcript import StepItem, WidgetItem
 from pie_host.skills.rules import META_TOOLS
@@ -126,7 +126,8 @@ class Recordings(Feature):
             raise PieError(f"/{old.name} has changed since this repair was made. Run it again.", "invalid")
         template = INSTRUCTIONS.format(description=recording.description)
         draft = old.model_copy(update=fields) if old else SkillDraft(**fields, template=template, urls=recording.urls)
-        replaces, author = (old.name, old.author) if old else (None, "user")
+        replaces = old.name if old else None
+        author: Author = old.author if old else "user"
         # Checked first, so that a refused name leaves no secret behind.
         skills.library.compose(draft, author=author, registered=await skills.tool_names(), replaces=replaces)
         draft.script = self._with_secrets(recording)

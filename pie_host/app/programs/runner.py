@@ -133,7 +133,7 @@ class Runner:
         return arguments
 
 
-async def _needed(name: str, arguments: Json, unread: bool) -> bool:
+async def _needed(tool: str, arguments: Json, unread: bool) -> bool:
     return True
 
 

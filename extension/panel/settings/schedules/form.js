@@ -12,7 +12,7 @@ function dayName(day) {
 }
 
 /** @param {Pick<Wire.Timetable, "minutes" | "days">} timetable */
-function repetition({ minutes, days }) {
+function repetition({ minutes, days = WEEK }) {
   if (minutes === 60) return t("Every hour");
   if (minutes)
     return minutes % 60 ? t("Every {minutes} minutes", { minutes }) : t("Every {hours} hours", { hours: minutes / 60 });
