@@ -2,8 +2,9 @@
 
 from pie_host.protocol.base import HostEvent, HostRequest, Wire
 
-# As `StartTask.agent`, it lets Pie choose.
+# As `StartTask.agent`, these let Pie choose, and drop the conversation's agent.
 BEST_AGENT = "auto"
+NO_AGENT = "none"
 
 
 class Agent(Wire):

@@ -120,3 +120,25 @@ async def test_agents_md_applies_unless_the_skill_says_no(own_pie, model, write_
     await own_pie.run("Hello", **model.options)
     await own_pie.run("/plain", **model.options)
     assert ["TERSE" in sent(model, index) for index in (0, 1)] == [True, False]
+
+
+async def test_a_skill_can_refuse_outside_tools(own_pie, model, write_skill):
+    @own_pie.tool(effect="read")
+    def weather() -> str:
+        """Today's weather."""
+        return "Sunny"
+
+    write_skill("open")
+    write_skill("closed", "outside-tools: false")
+    for name, expected in (("open", "Sunny"), ("closed", "tool list")):
+        model.turns.clear()
+        model.script(call("weather"), call("list_skills"), "Done", "Done")
+        await own_pie.run(f"/{name}", **model.options)
+        assert expected in results(model)[0] and "- open:" in results(model)[1]
+
+
+async def test_the_model_is_pointed_to_a_skills_script(own_pie, model, write_skill):
+    write_skill("double", files={"scripts/main.py": "print(params['n'] * 2)"})
+    model.script(call("read_skill", name="double"), call("run_skill", name="double", params={"n": 21}), "Done")
+    await own_pie.run("Double 21", **model.options)
+    assert "run_skill" in results(model)[0] and "42" in results(model)[1]

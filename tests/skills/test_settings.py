@@ -126,6 +126,12 @@ async def test_agents_docs_and_the_profile(home, model, web, write_skill):
         await expect(panel.page.get_by_text("This agent cannot use the skill holiday")).to_be_visible()
 
         await panel.idle()
+        await picker.select_option(label="No agent")
+        model.script("Off we go")
+        await panel.send("/holiday")
+        await expect(panel.answers.last).to_have_text("Off we go")
+
+        await panel.idle()
         for name, item in (("docs", "Tax rules"), ("agents", "Book keeper")):
             section = await panel.settings(name)
             await press(section, f"Delete {item}")

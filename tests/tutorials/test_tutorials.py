@@ -67,7 +67,7 @@ async def test_the_tours(home, model, web):
                 await expect(tour).to_contain_text(step.say)
                 await tour.locator(".primary").click()
                 if step.approve:
-                    await panel.decide("approve")
+                    await panel.decide("approve_always" if name == "mcp" else "approve")
                 if step.send:
                     await expect(tour).to_have_attribute("data-phase", re.compile("passed|failed"))
                     assert await tour.get_attribute("data-phase") == "passed", await tour.inner_text()
@@ -78,6 +78,17 @@ async def test_the_tours(home, model, web):
             await expect(tour).to_have_count(0)
             assert user_data(home) == before and not model.turns
         await eventually(lambda: [tab.url for tab in panel.tab.context.pages if "http" in tab.url] == [panel.tab.url])
+
+        tour = await start(panel, "first-chat")
+        await tour.locator(".primary").click()
+        await expect(tour).to_have_attribute("data-phase", "passed")
+        model.script("Gladly.")
+        await panel.send("A message of my own")
+        await expect(panel.answers.last).to_have_text("Gladly.")
+        await panel.idle()
+        await tour.get_by_role("button", name="End the tutorial").click()
+        await expect(tour).to_have_count(0)
+        assert len(await panel.call("ListConversations")) == 1 and user_data(home)[1] == before[1]
 
 
 async def test_a_tour_spares_the_users_things_and_a_crash_leaves_nothing(home):

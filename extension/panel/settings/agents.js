@@ -10,6 +10,7 @@ export const title = "Agents";
 export const order = 32;
 
 const BEST_AGENT = "auto";
+const NO_AGENT = "none";
 
 export const render = () => paged(overview);
 
@@ -19,7 +20,7 @@ export function renderAgentPicker(onChange) {
   let chosen = "";
   const choose = (/** @type {string} */ value) => {
     chosen = value;
-    onChange(value || null);
+    onChange(value || NO_AGENT);
   };
   const draw = (/** @type {Wire.Agent[]} */ agents) => {
     /** @type {Array<[string, string]>} */

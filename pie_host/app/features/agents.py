@@ -10,7 +10,7 @@ from pie_host.app.feature import Feature, handles
 from pie_host.app.features.models import Models
 from pie_host.app.features.skills import Skills
 from pie_host.app.features.tasks import Tasks
-from pie_host.protocol.agents import BEST_AGENT, Agent, AgentsChanged, DeleteAgent, ListAgents, SaveAgent
+from pie_host.protocol.agents import BEST_AGENT, NO_AGENT, Agent, AgentsChanged, DeleteAgent, ListAgents, SaveAgent
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import Prompt, UserMessage
 from pie_host.protocol.tasks import ModelChoice
@@ -46,9 +46,15 @@ class Agents(Feature):
         current, wanted = self.of(task), task.request.agent
         if wanted == BEST_AGENT:
             agent = current or await self._best(task)
+        elif wanted == NO_AGENT:
+            agent = None
         else:
             agent = self._named(wanted) if wanted else current
         if not agent:
+            # Also when its agent was renamed or deleted.
+            if task.conversation.state("agent"):
+                task.conversation.save_state("agent", None)
+                task.context.user.show(NoticeItem(level="info", text="This conversation now has no agent."))
             return
         if agent != current:
             task.conversation.save_state("agent", skill_name(agent.name))
@@ -70,7 +76,7 @@ class Agents(Feature):
         agent = request.agent
         agent.name, agent.description = " ".join(agent.name.split()), agent.description.strip()
         key, old_key = skill_name(agent.name), skill_name(request.replaces or "")
-        if key in ("", BEST_AGENT, "none") or len(agent.name) > LONGEST_NAME:
+        if key in ("", BEST_AGENT, NO_AGENT) or len(agent.name) > LONGEST_NAME:
             raise PieError("Give the agent a name of up to 64 characters, other than auto or none.", "invalid")
         if len(agent.description) > LONGEST_DESCRIPTION:
             raise PieError("An agent's description may have 1,024 characters. Put the rest in a doc.", "invalid")

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 from pie_host.app.tutorials.lesson import Additions
 from pie_host.protocol.agents import DeleteAgent, DeleteDoc, ListAgents, ListDocs, SaveAgent, SaveDoc
 from pie_host.protocol.base import HostRequest
-from pie_host.protocol.conversations import DeleteConversation
+from pie_host.protocol.conversations import DeleteConversation, OpenConversation
 from pie_host.protocol.custom_tools import DeleteCustomTool, ListCustomTools, SaveCustomTool
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.mcp import AddMcpServers, CheckMcpServer, ListMcpServers, RemoveMcpServer
+from pie_host.protocol.mcp import SEPARATOR, AddMcpServers, CheckMcpServer, ListMcpServers, RemoveMcpServer
+from pie_host.protocol.permissions import ListRules, RemoveRule
 from pie_host.protocol.recordings import SaveRecording
 from pie_host.protocol.skills import DeleteSkill, ImportSkills, ListSkills, SkillFile
+from pie_host.protocol.transcript import UserItem
 from pie_host.protocol.tutorials import Leftovers
 from pie_host.skills.names import skill_name
 from pie_host.store.records import Records
@@ -68,10 +70,22 @@ class Props:
     async def remove_all(self) -> None:
         for method, params in reversed(self._left.removals):
             with suppress(PieError):  # The user may have removed or renamed it.
-                await self._host.call(REMOVALS[method].model_validate(params))
+                await self._remove(REMOVALS[method].model_validate(params))
         self._ledger.delete(self._owner)
         self._host.close()
         self._host_end.close()
+
+    async def _remove(self, removal: HostRequest[None]) -> None:
+        call = self._host.call
+        if isinstance(removal, DeleteConversation):
+            page = await call(OpenConversation(conversation=removal.conversation))
+            if page.has_earlier or sum(isinstance(item, UserItem) for item in page.items) > 1:
+                return  # The user has written in it, so it is theirs.
+        elif isinstance(removal, RemoveMcpServer):
+            for rule in await call(ListRules()):
+                if rule.kind == "tool" and rule.label.startswith(removal.name + SEPARATOR):
+                    await call(RemoveRule(rule=rule))
+        await call(removal)
 
     async def _add(self, request: HostRequest[Any], removal: Any, existing: list[Any]) -> None:
         if any(skill_name(each.name) == skill_name(removal.name) for each in existing):
