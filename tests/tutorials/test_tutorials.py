@@ -67,6 +67,8 @@ async def test_the_tours(home, model, web):
                 await expect(tour).to_contain_text(step.say)
                 await tour.locator(".primary").click()
                 if step.approve:
+                    # A card is drawn afresh, and briefly takes no click, when its conversation has loaded.
+                    await expect(panel.page.locator(".bubble")).to_have_text(step.send)
                     await panel.decide("approve_always" if name == "mcp" else "approve")
                 if step.send:
                     await expect(tour).to_have_attribute("data-phase", re.compile("passed|failed"))
@@ -114,7 +116,7 @@ async def test_check_with_the_users_model(home, model, tmp_path, monkeypatch):
     assert [each["name"] for each in json.loads(listed.out)] == list(TURNS)
     model.script(*(turn for name, turns in TURNS.items() for turn in (["Any tea."] if name == "agent" else turns)))
     done = await pie_command("tutorial", "--check", *model_flags(model))
-    assert done.code == 1 and done.out.endswith("5 of 6 tutorials passed.\n"), done
+    assert done.code == 1 and done.out.endswith("5 of 6 tutorials passed.\n"), done.out + done.err
     assert "agent: failed\n  NOT step 3: The answer says Assam" in done.out
     assert user_data(home) == ([[], []], {})
 

@@ -12,6 +12,7 @@ from pie_host.app.tutorials.props import Props
 from pie_host.browser.registration import EXTENSION_ID
 from pie_host.protocol.browser import CloseTabs, CreateTab, GetTab, LoadUrl
 from pie_host.protocol.conversations import DeleteConversation
+from pie_host.protocol.custom_tools import RunCustomTool
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.tasks import ModelChoice, Outcome, StartTask
 from pie_host.protocol.tutorials import TourChanged, TourCheck, TourState
@@ -124,8 +125,11 @@ class Tour:
         tab = await browser.call(CreateTab(active=False))
         await browser.call(LoadUrl(tab=tab.id, url=f"chrome-extension://{EXTENSION_ID}/panel/index.html"))
         for _ in range(PANEL_POLLS):
-            if self._host.panels:
-                return
+            # A panel connects a moment before it can run tools.
+            for panel in self._host.panels:
+                with suppress(PieError):
+                    await panel.peer.call(RunCustomTool(name="ready", code="", input={}))
+                    return
             await asyncio.sleep(0.05)
         raise PieError("Pie's panel did not open. Run `pie doctor`.")
 

@@ -36,7 +36,7 @@ export function draw(tour) {
     tour.checks.length > 0 && h("ul", { class: "tour-checks" }, tour.checks.map(checkLine)),
     phase !== "running" && actions(...buttons(tour)),
   );
-  if (hadFocus) (bar.querySelector("button.primary") ?? bar).focus();
+  if (hadFocus) /** @type {HTMLElement} */ (bar.querySelector(".primary") ?? bar).focus();
 }
 
 /** @param {Wire.TourState} tour */
