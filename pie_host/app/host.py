@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pie_host.app.client import Client, Role
 from pie_host.app.feature import F, Feature, feature_classes
 from pie_host.browser.link import Browser
-from pie_host.protocol.base import HostEvent, HostRequest, Json
+from pie_host.protocol.base import HostEvent, HostRequest, Json, problems_in
 from pie_host.protocol.errors import PieError
 from pie_host.store.conversations import Conversations
 from pie_host.store.database import Database
@@ -121,7 +121,5 @@ class Host:
         try:
             request = kind.model_validate(params)
         except ValidationError as error:
-            # Without the input, which may hold a key.
-            problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise PieError(f"{method} is not valid ({problems}).", "invalid") from None
+            raise PieError(f"{method} is not valid ({problems_in(error)}).", "invalid") from None
         return await handler(client, request)

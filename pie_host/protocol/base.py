@@ -4,7 +4,7 @@ from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, get_args
 from uuid import uuid4
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 R = TypeVar("R")
 Json = dict[str, Any]
@@ -12,6 +12,11 @@ Json = dict[str, Any]
 
 def new_id() -> str:
     return uuid4().hex[:16]
+
+
+def problems_in(error: ValidationError) -> str:
+    """Without the input, which may hold a key, and sorted, so that the same mistake reads the same."""
+    return "; ".join(sorted(f"{'.'.join(map(str, found['loc']))}: {found['msg']}" for found in error.errors()))
 
 
 class Wire(BaseModel):

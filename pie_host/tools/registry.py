@@ -15,7 +15,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from pie_host.protocol.base import Json
+from pie_host.protocol.base import Json, problems_in
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Effect, Facts
 from pie_host.protocol.messages import Image, ToolSpec
@@ -74,9 +74,8 @@ def tool(effect: Effect, group: str | None = None) -> Callable[[Callable[[Contex
             try:
                 args = model.model_validate(arguments)
             except ValidationError as error:
-                problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
                 raise PieError(
-                    f"Wrong arguments for {function.__name__} ({problems})."
+                    f"Wrong arguments for {function.__name__} ({problems_in(error)})."
                     f" It takes: {', '.join(model.model_fields) or 'nothing'}.",
                     "invalid",
                 ) from None

@@ -15,8 +15,9 @@ from playwright.async_api import expect
 from pie_host import Pie
 from pie_host.browser.catalogue import find_browser
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.paths import START_URL_VARIABLE
 from pie_host.protocol.version import HOST_NAME
-from tests.support.desktop import desktop
+from tests.support.desktop import desktop, eventually
 from tests.support.panel import open_panel
 from tests.support.shell import PIE, ROOT, offline_browser, pie_command, start
 from tests.support.web import OFFLINE_ARGS
@@ -91,6 +92,17 @@ async def test_start_opens_the_page_and_serves_calls_every_time(home, web, tmp_p
         finally:
             running.send_signal(signal.SIGINT)
             await running.wait()
+
+
+async def test_the_first_page_opens_the_side_panel(home):
+    async with desktop(home, env={START_URL_VARIABLE: ""}) as browser:
+        [page] = browser.browser.contexts[0].pages
+        await page.get_by_role("button", name="Open Pie").click()
+        await eventually(
+            lambda: page.evaluate(
+                "async () => (await chrome.runtime.getContexts({contextTypes: ['SIDE_PANEL']})).length"
+            )
+        )
 
 
 async def test_branded_chrome_gets_the_extension_over_its_pipe(home, web, tmp_path, monkeypatch):
