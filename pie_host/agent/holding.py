@@ -22,7 +22,7 @@ TOGETHER_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class Refusal:
-    body: str
+    request: HeldRequest
     # The call that caused it. Repeating that call asks again, where the page's own retry does not.
     action: Action
 
@@ -57,7 +57,7 @@ class Holding:
         self.notes: list[str] = []
         self.ending: TaskOver | None = None
         self._ended = False
-        self._refused: dict[str, Refusal] = {}
+        self._refused: dict[str, list[Refusal]] = {}
         self._gathering: Question | None = None
         self._questions: set[asyncio.Task[bool]] = set()
         self._one_at_a_time = asyncio.Lock()
@@ -101,15 +101,21 @@ class Holding:
         self.withdraw()
 
     def _is_retry(self, request: HeldRequest) -> bool:
-        refusal = self._refused.get(signature(request, self._context.guard))
-        if refusal is None or refusal.action is self.action:
-            return refusal is not None
-        asked_for_again = refusal.action == self.action and request.caused
-        return not asked_for_again and (refusal.body == request.body or not request.caused) and request.method != "GET"
+        kind = signature(request, self._context.guard)
+        for refusal in reversed(self._refused.get(kind, [])):
+            if refusal.action is self.action:
+                return True
+            if request.method == "GET" or (request.caused and refusal.action == self.action):
+                return False
+            if not request.caused or (refusal.request.url, refusal.request.body) == (request.url, request.body):
+                note = f"The page tried {_name(request)} again. It was refused before, so it stays blocked."
+                self.notes += [note] if request.caused and note not in self.notes else []
+                return True
+        return False
 
     def _refuse(self, requests: list[HeldRequest], why: PieError | TaskOver) -> bool:
         for request in requests:
-            self._refused[signature(request, self._context.guard)] = Refusal(request.body, self.action)
+            self._refused.setdefault(signature(request, self._context.guard), []).append(Refusal(request, self.action))
         if isinstance(why, TaskOver):
             self.ending = self.ending or why
         else:

@@ -106,8 +106,15 @@ async def test_an_approved_commit_does_not_carry_a_rejected_request_with_it(pie,
     await pie.open(web.page(button(POST) + button(f"fetch('/mail', {{method: 'POST'}}); {POST}", label="Send")))
     cards.answers = ["reject", "approve"]
     await pie.call("click", target="Next")
-    await pie.call("click", target="Send")
+    assert "stays blocked" in (await pie.call("click", target="Send")).text
     assert [hit.path for hit in web.writes] == ["/mail"]
+
+
+async def test_the_same_request_for_another_record_gets_its_own_card(pie, web, cards):
+    await pie.open(web.page("".join(button(f"fetch('/shut/{n}', {{method: 'POST'}})", label=f"Row {n}") for n in "12")))
+    cards.answers = ["reject", "approve"]
+    assert [(await pie.call("click", target=f"Row {n}")).ok for n in "12"] == [False, True]
+    assert [hit.path for hit in web.writes] == ["/shut/2"]
 
 
 @pytest.mark.parametrize(
