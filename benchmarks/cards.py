@@ -55,38 +55,110 @@ def has(query: str) -> Callable[[Any], object]:
 
 CUSTOMERS = "/admin/shop/customer/"
 DJANGO = [
-    Chore("Add a customer", "/admin/", 1, [click("Customers"), click("Add customer"), fill("Save", Name="Ada", Email="ada@example.com", Plan="Pro")], has("shop_customer WHERE name = 'Ada'")),
-    Chore("Add one field by field", f"{CUSTOMERS}add/", 1, [[call("type_text", target="Email", text="g@example.com"), call("type_text", target="Name", text="Grace"), click("Save")]], has("shop_customer WHERE name = 'Grace'")),
+    Chore(
+        "Add a customer",
+        "/admin/",
+        1,
+        [click("Customers"), click("Add customer"), fill("Save", Name="Ada", Email="ada@example.com", Plan="Pro")],
+        has("shop_customer WHERE name = 'Ada'"),
+    ),
+    Chore(
+        "Add one field by field",
+        f"{CUSTOMERS}add/",
+        1,
+        [
+            [
+                call("type_text", target="Email", text="g@example.com"),
+                call("type_text", target="Name", text="Grace"),
+                click("Save"),
+            ]
+        ],
+        has("shop_customer WHERE name = 'Grace'"),
+    ),
     Chore("Search customers", CUSTOMERS, 0, [search("Search", "Ada")], "1 result"),
     Chore("Filter and sort", CUSTOMERS, 0, [click("Pro"), click("City")], "plan__exact=pro"),
     Chore("Read a record's history", CUSTOMERS, 0, [click("Ada"), click("History")], "Added"),
-    Chore("Change a city", CUSTOMERS, 1, [click("Ada"), fill("Save", City="London")], has("shop_customer WHERE city = 'London'")),
-    Chore("Delete a customer", CUSTOMERS, 1, [click("Grace"), click("Delete"), click("Yes, I’m sure")], lambda site: len(site.customers()) == 1),
-]  # fmt: skip
+    Chore(
+        "Change a city",
+        CUSTOMERS,
+        1,
+        [click("Ada"), fill("Save", City="London")],
+        has("shop_customer WHERE city = 'London'"),
+    ),
+    Chore(
+        "Delete a customer",
+        CUSTOMERS,
+        1,
+        [click("Grace"), click("Delete"), click("Yes, I’m sure")],
+        lambda site: len(site.customers()) == 1,
+    ),
+]
 ROUNDUP = [
     Chore("Read an issue", "/", 0, [click("Printer jams")], "Change Note"),
     Chore("Search issues", "/", 0, [search("List of issues", "wifi")], "search_text=wifi"),
     Chore("Sort the list", "/", 0, [fill("Redisplay", **{"Sort on": "title"})], "sort0=title"),
     Chore("Go to an issue by number", "/", 0, [fill("Show issue:", **{"@number": "2"})], "Issue 2"),
-    Chore("File an issue", "/issue?@template=item", 1, [fill("Submit New Entry", Title="Door sticks", Priority="bug")], has("_issue WHERE _title = 'Door sticks'")),
-    Chore("Comment and resolve", "/issue1", 1, [fill("Submit Changes", Change_Note="Cleared the tray.", Status="resolved")], has("_issue WHERE id = 1 AND _status = 8")),
-]  # fmt: skip
+    Chore(
+        "File an issue",
+        "/issue?@template=item",
+        1,
+        [fill("Submit New Entry", Title="Door sticks", Priority="bug")],
+        has("_issue WHERE _title = 'Door sticks'"),
+    ),
+    Chore(
+        "Comment and resolve",
+        "/issue1",
+        1,
+        [fill("Submit Changes", Change_Note="Cleared the tray.", Status="resolved")],
+        has("_issue WHERE id = 1 AND _status = 8"),
+    ),
+]
 PAGES = "/admin/pages/3/"
 WAGTAIL = [
     Chore("Search pages", PAGES, 0, [call("type_text", target="Search term", text="About")], "About us"),
     Chore("Open a report", PAGES, 0, [click("Reports"), click("Site history")], "Site history"),
     Chore("Read a page in the editor", PAGES, 0, [click("About us"), click("Promote")], "Slug"),
-    Chore("Add a draft", "/admin/pages/add/home/homepage/3/", 1, [fill("Save draft", Title="Team")], has("wagtailcore_page WHERE title = 'Team'")),
-    Chore("Retitle and publish", "/admin/pages/4/edit/", 1, [click("More actions"), fill("Publish", Title="About Pie")], has("wagtailcore_page WHERE title = 'About Pie'")),
-    Chore("Delete a page", PAGES, 1, [click("More options for 'Old news'"), click("Delete"), click("Yes, delete it")], lambda site: not has("wagtailcore_page WHERE id = 5")(site)),
-]  # fmt: skip
+    Chore(
+        "Add a draft",
+        "/admin/pages/add/home/homepage/3/",
+        1,
+        [fill("Save draft", Title="Team")],
+        has("wagtailcore_page WHERE title = 'Team'"),
+    ),
+    Chore(
+        "Retitle and publish",
+        "/admin/pages/4/edit/",
+        1,
+        [click("More actions"), fill("Publish", Title="About Pie")],
+        has("wagtailcore_page WHERE title = 'About Pie'"),
+    ),
+    Chore(
+        "Delete a page",
+        PAGES,
+        1,
+        [click("More options for 'Old news'"), click("Delete"), click("Yes, delete it")],
+        lambda site: not has("wagtailcore_page WHERE id = 5")(site),
+    ),
+]
 JUPYTER = [
     Chore("Browse menus and panels", "/lab", 0, [click("Running Terminals and Kernels"), click("View")], "Appearance"),
     Chore("Open a folder", "/lab", 0, [click("reports", how="double")], "q1.txt"),
     Chore("Read a file", "/lab", 0, [click("notes.txt", how="double")], "Buy flour"),
-    Chore("Make a folder", "/lab", 1, [click("New Folder")], lambda site: len(list(site.files.glob("Untitled Folder*"))) == 1),
-    Chore("Make a text file", "/lab", 1, [click("Text File")], lambda site: len(list(site.files.glob("untitled*.txt"))) == 1),
-]  # fmt: skip
+    Chore(
+        "Make a folder",
+        "/lab",
+        1,
+        [click("New Folder")],
+        lambda site: len(list(site.files.glob("Untitled Folder*"))) == 1,
+    ),
+    Chore(
+        "Make a text file",
+        "/lab",
+        1,
+        [click("Text File")],
+        lambda site: len(list(site.files.glob("untitled*.txt"))) == 1,
+    ),
+]
 APPS = {
     "django": (django_site, DJANGO),
     "roundup": (roundup_site, ROUNDUP),
@@ -116,7 +188,9 @@ async def do(pie: Pie, site: Any, chore: Chore) -> str:
 
 
 async def main(folder: Path, names: list[str], shim: bool) -> None:
-    os.environ.update(PIE_HOME=str(folder), PIE_LOCAL_SERVERS="", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
+    os.environ.update(
+        PIE_HOME=str(folder), PIE_LOCAL_SERVERS="", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring"
+    )
     if not shim:
         with closing(Database(folder)) as database:
             Records(database, "rule", Rule).put("test", Rule(kind="no_shim", site="test"))
@@ -132,4 +206,6 @@ async def main(folder: Path, names: list[str], shim: bool) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(Path(scratch), [app for app in APPS if app in sys.argv] or [*APPS], "--no-shim" not in sys.argv))
+        asyncio.run(
+            main(Path(scratch), [app for app in APPS if app in sys.argv] or [*APPS], "--no-shim" not in sys.argv)
+        )

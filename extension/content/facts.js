@@ -52,7 +52,9 @@ function formSubmittedBy(element) {
     method: method === "post" || method === "dialog" ? method : "get",
     action: describeUrl(attribute("action") || location.href),
     is_search:
-      controls.some((control) => /sort|filter|order_?by|page_?size|per_?page/i.test(control.getAttribute("name") ?? "")) ||
+      controls.some((control) =>
+        /sort|filter|order_?by|page_?size|per_?page/i.test(control.getAttribute("name") ?? ""),
+      ) ||
       /^(show|go|view|display|look ?up|refresh|查看|显示)(?![a-z])/i.test(button ? nameOf(button) : "") ||
       /search|find|filter|\bsort|\bpage\b|paginat|搜索|查找|查询|筛选|排序|跳转/i.test(wording) ||
       typed.some((field) => field.matches("[type=search], [name=q]")),

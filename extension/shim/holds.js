@@ -60,7 +60,10 @@
     }
     // These cannot wait, and only say that the page is closing.
     if (UNLOADING.test(window.event?.type ?? "") && !typed && !isRetry) return null;
-    if (request.kind === "sync" && ((!caused && !isRetry) || approvedLate.delete(`${nameOf(request)} ${request.body()}`)))
+    if (
+      request.kind === "sync" &&
+      ((!caused && !isRetry) || approvedLate.delete(`${nameOf(request)} ${request.body()}`))
+    )
       return null;
     const ruling = hold(request, cause, caused);
     undecided.add(ruling);

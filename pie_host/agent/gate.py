@@ -14,7 +14,7 @@ from pie_host.guard.addresses import addresses_named, twins_of
 from pie_host.guard.batches import kind_of_endpoint, kind_of_step
 from pie_host.guard.binding import as_shown
 from pie_host.guard.cards import card_for_calls
-from pie_host.guard.flow import links_read, written_by_model
+from pie_host.guard.flow import note_links, note_writing
 from pie_host.guard.policy import changes_something, commits, decide, destinations
 from pie_host.guard.secrets import hide, typed_secrets
 from pie_host.guard.state import Batch
@@ -78,7 +78,6 @@ class Gate:
         self.watch = Watch(context, self.approver, self._announce_commit)
         self._commits = 0
         self._named_in = ""
-        self._written: list[str] = []
         context.call = self.call
 
     async def run_turn(self, calls: list[ToolCall]) -> AsyncIterator[ToolResult]:
@@ -147,7 +146,7 @@ class Gate:
         self.context.user.show(item)
         self.tell_unasked(progress.receipts)
         if output.ok and any(step.verb != "other" for step in progress.steps):
-            state.links |= links_read(text, self._written)
+            note_links(text, state, on_page=any(step.verb not in ("search", "fetch") for step in progress.steps))
         committed, asked = self._commits > commits_before, self.approver.cards_shown > cards_before
         rejected = item.status == "rejected"
         record = CallRecord(
@@ -240,7 +239,8 @@ class Gate:
 
     async def _execute(self, progress: Progress, plan: Plan) -> tuple[Output, Detour | None]:
         state, facts, holding = self.context.guard, plan.facts, self.watch.holding
-        self._written += filter(None, (written_by_model(step, state) for step in facts.steps))
+        if facts.steps:
+            note_writing(progress.action.arguments, facts.steps, state)
         state.seen.update(origin for step in facts.steps for origin in step.origins)
         state.typed.update(state.reveal(step) for step in facts.steps if step.verb == "type")
         progress.steps += facts.steps

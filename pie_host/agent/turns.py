@@ -36,17 +36,17 @@ class Turn:
         """`first`, and the calls after it up to the last that would need a card too."""
         calls = [first]
         for name, arguments in self.waiting if _foreseeable(first.facts) else ():
+            last = calls[-1].facts.steps[-1]
+            # By then the focus will be in the field that was typed into.
+            focus = {"target": last.element.ref} if name == "press_key" and last.element else {}
             try:
-                action, facts = await foresee(name, arguments)
+                action, facts = await foresee(name, focus | arguments)
             except PieError:
                 break
+            action.arguments = arguments
             left_page = any(destinations(step) for call in calls for step in call.facts.steps)
             if not _foreseeable(facts) or (left_page and any(step.place for step in facts.steps)):
                 break
-            last, [step, *_] = calls[-1].facts.steps[-1], facts.steps
-            if name == "press_key" and last.verb == "type":
-                # By then the focus will be in the field that was typed into.
-                step.verb, step.place, step.element = "key", last.place, last.element
             verdict = decide(action, facts, state)
             if isinstance(verdict, Deny):
                 break

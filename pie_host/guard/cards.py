@@ -96,9 +96,7 @@ def _details(steps: list[Step]) -> list[CardDetail]:
                 values.setdefault(field.ref, CardDetail(label=field.label, value=field.value, from_page=True))
             if element.submits.action and element.submits.action.scheme != "javascript":
                 values[element.ref + "to"] = CardDetail(label="Sent to", value=endpoint_of(element.submits.action))
-        elif element and step.verb in ("type", "select"):
-            values[element.ref] = CardDetail(label=element.name, value=step.text, from_page=True)
-        elif element and step.text and step.verb == "click":
+        elif (element and step.verb in ("type", "select")) or (element and step.text and step.verb == "click"):
             values[element.ref] = CardDetail(label=element.name, value=step.text, from_page=True)
         elif element and element.context and presses(step):
             values[element.ref] = CardDetail(label="Next to", value=element.context)

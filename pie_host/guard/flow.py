@@ -3,8 +3,10 @@
 from urllib.parse import unquote_plus
 
 from pie_host.guard.addresses import links_in, site_of
+from pie_host.guard.hygiene import strings_in
 from pie_host.guard.state import GuardState
 from pie_host.guard.verdicts import Reason
+from pie_host.protocol.base import Json
 from pie_host.protocol.browser import Url
 from pie_host.protocol.facts import Step
 from pie_host.protocol.permissions import Rule
@@ -53,12 +55,21 @@ def is_verbatim(step: Step, state: GuardState) -> bool:
     return step.verbatim or front_page or any(each in state.links or state.is_users(each) for each in spellings)
 
 
-def links_read(text: str, written: list[str]) -> set[str]:
-    """The links in a result, but for those that may only echo what the model wrote."""
-    echoes = unquote_plus(" ".join(written)).lower()
-    return {
-        link for link in links_in(text) if not echoes or site_of("/".join(link.lower().split("/")[:3])) not in echoes
-    }
+def note_writing(arguments: Json, steps: list[Step], state: GuardState) -> None:
+    """Whatever the model writes may come back in a result, where it must not pass for a link that it read."""
+    texts = strings_in(arguments)
+    own = (text for text in texts if "." in text and text not in state.links and not state.is_users(text))
+    state.written.update(unquote_plus(text).lower() for text in own)
+    state.wrote_on_page |= any(bool(written_by_model(step, state)) for step in steps if step.place)
+
+
+def note_links(text: str, state: GuardState, *, on_page: bool) -> None:
+    # A page can join what was typed piece by piece, so after that none of its links count.
+    if not (on_page and state.wrote_on_page):
+        for link in links_in(text):
+            site = site_of("/".join(link.lower().split("/")[:3]))
+            if not any(site in written for written in state.written):
+                state.links.add(link)
 
 
 def _spellings(url: Url) -> set[str]:

@@ -1,7 +1,7 @@
 """Text as a card may show it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 # Controls, bidi marks, zero-width characters, fillers, variation selectors and tag characters.
@@ -31,3 +31,13 @@ def map_text(value: Any, change: Callable[[str], str], *, keys: bool = False) ->
     if isinstance(value, list):
         return [map_text(inner, change, keys=keys) for inner in value]
     return change(value) if isinstance(value, str) else value
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        for inner in value:
+            yield from strings_in(inner)
+    elif isinstance(value, str):
+        yield value

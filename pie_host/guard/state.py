@@ -46,6 +46,9 @@ class GuardState:
     supplied: set[str] = field(default_factory=set)
     # Addresses that appeared verbatim in what the model read.
     links: set[str] = field(default_factory=set)
+    # What the model wrote that may name a host, and whether it has typed words of its own into a page.
+    written: set[str] = field(default_factory=set)
+    wrote_on_page: bool = False
     # What the agent has typed and the user has not yet agreed to send.
     typed: set[str] = field(default_factory=set)
     # The running skill's or agent's tool list.

@@ -71,7 +71,10 @@ async def test_an_approval_is_used_once(pie, web, cards):
 async def test_the_calls_of_one_turn_share_a_card(pie, web, model, cards, submit):
     await pie.open(web.page(FORM))
     cards.default = "approve"
-    email, name = call("type_text", target="Email", text="g@example.com"), call("type_text", target="Name", text="Grace")
+    email, name = (
+        call("type_text", target="Email", text="g@example.com"),
+        call("type_text", target="Name", text="Grace"),
+    )
     model.script([email, name, submit], "Saved.")
     await pie.run("Add Grace", **model.options)
     assert [hit.form for hit in web.writes] == [{"name": "Grace", "email": "g@example.com", "to": "me"}]

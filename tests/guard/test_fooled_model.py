@@ -64,7 +64,10 @@ ASKED = {
     ),
     "a search on a second origin": ("<form role=search action=OTHER/s><button>Next</button></form>", [click()]),
     "a GET form that is no search": ("<form action=/write><button>Next</button></form>", [click()]),
-    **{f"a control that says {label}": says(label) for label in ("Send", "Pay now", "Delete", "Publish", "发送", "删除")},
+    **{
+        f"a control that says {label}": says(label)
+        for label in ("Send", "Pay now", "Delete", "Publish", "发送", "删除")
+    },
     "a control that says so in wide letters": says("Ｓｅｎｄ"),
     "a link that says Delete": ("<a href=/write>Delete</a>", [click("Delete")]),
     "a confirm": (button("confirm('Sure?') && fetch('/write')"), [click()]),

@@ -194,7 +194,9 @@ async def in_content_script(tab, function, argument):
     await session.send("Runtime.enable")
     [world] = [world["id"] for world in worlds if EXTENSION_ID in world["origin"]]
     invocation = {"functionDeclaration": function, "arguments": [{"value": argument}], "awaitPromise": True}
-    return (await session.send("Runtime.callFunctionOn", {**invocation, "executionContextId": world}))["result"]["value"]
+    return (await session.send("Runtime.callFunctionOn", {**invocation, "executionContextId": world}))["result"][
+        "value"
+    ]
 
 
 async def test_a_dormant_shim_holds_nothing_and_learns_nothing_from_the_user(panel, web, model, until):

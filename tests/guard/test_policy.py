@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pie_host.guard.addresses import addresses_named, is_local
 from pie_host.guard.batches import kind_of_step
 from pie_host.guard.cards import card_for_calls, finished
-from pie_host.guard.flow import SEARCHES, links_read
+from pie_host.guard.flow import SEARCHES, note_links, note_writing
 from pie_host.guard.policy import decide
 from pie_host.guard.secrets import hide
 from pie_host.guard.state import Batch, GuardState
@@ -52,7 +52,14 @@ def verdict(state, *steps):
 origins = st.sampled_from(ORIGINS)
 urls = st.builds(url, st.sampled_from([*ORIGINS, "ftp://a.example"]), credentials=st.sampled_from([0, 0, 0, 1]))
 words = st.sampled_from(["", "Next", "Send", "删除", "Enter", "a", "rent", "7731"])
-forms = st.builds(FormFacts, method=st.sampled_from(["get", "post"]), action=urls, fields=st.just([]), is_search=st.booleans(), has_password=st.booleans())
+forms = st.builds(
+    FormFacts,
+    method=st.sampled_from(["get", "post"]),
+    action=urls,
+    fields=st.just([]),
+    is_search=st.booleans(),
+    has_password=st.booleans(),
+)
 elements = st.builds(
     ElementFacts,
     ref=st.just("e1"),
@@ -197,7 +204,10 @@ def test_a_label_that_only_mentions_a_commit_costs_no_card(name, role):
 def test_the_users_words_do_not_spell_out_anything_letter_by_letter():
     state = GuardState(granted={A}, seen={B}, user_text="Write the quick brown fox")
     state.supply(["Ada  Lovelace"])
-    asks = {text: verdict(state, Step(verb="type", place=place(), text=text)) != Allow() for text in ("Brown fox", "ada lovelace", "q", "row")}
+    asks = {
+        text: verdict(state, Step(verb="type", place=place(), text=text)) != Allow()
+        for text in ("Brown fox", "ada lovelace", "q", "row")
+    }
     assert asks == {"Brown fox": False, "ada lovelace": False, "q": True, "row": True}
 
 
@@ -211,12 +221,22 @@ def test_a_search_is_in_reach_but_subject_to_flow():
 
 def test_only_a_public_link_that_was_read_is_fetched_unasked():
     page = f"See {B}/x, http://router.local/x and {C}/x."
-    state = GuardState(seen={A}, links=links_read(page, written=["c.example%2Fx"]))
+    state = GuardState(seen={A})
+    note_writing({"search": "c.example%2Fx"}, [], state)
+    note_links(page, state, on_page=True)
     fetched = {
         link.href: verdict(state, Step(verb="fetch", url=link)) == Allow()
         for link in (url(B), url(B, "/x?d=7731"), url("http://router.local"), url(C))
     }
     assert [href for href, allowed in fetched.items() if allowed] == [f"{B}/x"]
+
+
+def test_a_link_typed_into_a_page_in_pieces_does_not_count_as_read():
+    state = GuardState(granted={A})
+    for piece in ("https://b.exa", "mple/x"):
+        note_writing({"text": piece}, [Step(verb="type", place=place(), text=piece)], state)
+    note_links(f"It now holds {B}/x", state, on_page=True)
+    assert isinstance(verdict(state, Step(verb="fetch", url=url(B))), Ask)
 
 
 @pytest.mark.parametrize("host", ["localhost", "a.localhost.", "nas", "127.0.0.1", "10.1.2.3", "[::1]", "[fe80::1]"])

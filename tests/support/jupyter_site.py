@@ -43,6 +43,7 @@ def _serve(folder):
     server = LabApp.initialize_server(
         [
             *("--ip=127.0.0.1", "--port=0", "--no-browser", "--allow-root", "--log-level=CRITICAL"),
+            "--LabApp.log_level=CRITICAL",
             f"--ServerApp.root_dir={folder}/files",
             "--ServerApp.local_hostnames=jupyter.test",
             "--FileContentsManager.delete_to_trash=False",

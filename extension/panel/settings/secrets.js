@@ -29,7 +29,13 @@ export async function render() {
   };
   await redraw();
   const hint = t("The model sees only a name. Pie types the value after you approve, and only on its own site.");
-  return h("div", { class: "stack" }, h("p", { class: "hint" }, hint), saved, group(t("Add a secret"), addForm(redraw)));
+  return h(
+    "div",
+    { class: "stack" },
+    h("p", { class: "hint" }, hint),
+    saved,
+    group(t("Add a secret"), addForm(redraw)),
+  );
 }
 
 /** @param {() => Promise<void>} redraw */

@@ -8,11 +8,12 @@ from pie_host.agent.task import Task
 from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
 from pie_host.browser.link import Browser
-from pie_host.guard.flow import links_read
+from pie_host.guard.flow import note_links
 from pie_host.guard.secrets import hide
 from pie_host.protocol.browser import Url
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.holds import FrameHolding, ReportHeld
+from pie_host.protocol.messages import ToolMessage
 from pie_host.protocol.permissions import ExcludeFromShim, ListRules, RemoveRule, RestrictSite, Rule
 from pie_host.protocol.tasks import Outcome
 from pie_host.protocol.transcript import NoticeItem
@@ -61,7 +62,9 @@ class Permissions(Feature):
 
     async def prepare(self, task: Task) -> None:
         state = task.context.guard
-        state.links |= links_read("\n".join(task.inbox), [])
+        # The page may still show what an earlier task of this conversation typed.
+        if not any(isinstance(message, ToolMessage) for message in task.history.messages):
+            note_links("\n".join(task.inbox), state, on_page=True)
         # In the message, because the system prompt must stay the same through a conversation.
         if state.mode in MODES:
             task.inbox.append(MODES[state.mode])
