@@ -1,7 +1,9 @@
 """Starting a browser on a profile of Pie's own, with the extension loaded."""
 
+import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -16,7 +18,7 @@ from pie_host.protocol.paths import bundled, private_folder
 
 HEADLESS_ARGS = [
     "--headless",
-    # Leaves a 1280x800 viewport.
+    # Leaves a viewport of at least 1280x800.
     "--window-size=1280,943",
     "--disable-background-networking",
     "--disable-component-update",
@@ -36,6 +38,7 @@ def launch_browser(
         raise PieError("There is no display to open a browser on. Use --headless.", "no_browser")
     register_profile(private_folder(profile), home)
     _pin_to_toolbar(profile)
+    _drop_outdated_worker(profile)
     command = [program, f"--user-data-dir={profile}", "--no-first-run", "--no-default-browser-check"]
     if headless:
         command += HEADLESS_ARGS
@@ -89,6 +92,17 @@ def _pin_to_toolbar(profile: Path) -> None:
     preferences = private_folder(profile / "Default") / "Preferences"
     if not preferences.exists():
         preferences.write_text(json.dumps({"extensions": {"pinned_extensions": [EXTENSION_ID]}}))
+
+
+def _drop_outdated_worker(profile: Path) -> None:
+    """Chrome keeps running its stored copy of the service worker until the manifest's version changes."""
+    scripts = sorted([*bundled("extension").glob("background/*.js"), *bundled("extension").glob("shared/*.js")])
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, scripts))).hexdigest()
+    stamp = profile / "worker.sha256"
+    if stamp.exists() and stamp.read_text() != digest:
+        for store in ("Database", "ScriptCache"):
+            shutil.rmtree(profile / "Default/Service Worker" / store, ignore_errors=True)
+    stamp.write_text(digest)
 
 
 def _launch_with_pipe(command: list[str], env: Mapping[str, str], log: IO[bytes]) -> "subprocess.Popen[bytes]":

@@ -105,6 +105,16 @@ async def test_the_first_page_opens_the_side_panel(home):
         )
 
 
+async def test_a_kept_profile_runs_the_extensions_new_code(home, tmp_path, monkeypatch):
+    copy = shutil.copytree(ROOT / "extension", tmp_path / "extension")
+    monkeypatch.setattr("pie_host.browser.launcher.bundled", lambda _name: copy)
+    for edition in ("first", "second"):
+        source = (ROOT / "extension/background/tabs.js").read_text()
+        (copy / "background/tabs.js").write_text(source.replace('tab.title ?? ""', f'"{edition} edition"'))
+        async with Pie.launch(browser_args=OFFLINE_ARGS, profile=tmp_path / "profile") as pie:
+            assert f"{edition} edition" in (await pie.call("list_tabs")).text
+
+
 async def test_branded_chrome_gets_the_extension_over_its_pipe(home, web, tmp_path, monkeypatch):
     chrome = tmp_path / "google-chrome"
     chrome.write_text(f'#!/bin/sh\ncase "$*" in *--load-extension*) exit 9;; esac\nexec {find_browser()} "$@"\n')
