@@ -207,10 +207,7 @@ function elementsLabelled(request, named) {
 
 /** Text that a person cannot see is no target, and must not reach the model as a candidate. @param {Element} element */
 function isShown(element) {
-  if (isField(element) || isSeen(element)) return true;
-  // What is fixed or absolute may show although a box around it has no size.
-  const underPointer = (/** @type {Wire.Point} */ { x, y }) => encloses(element, elementAt(x, y));
-  return element.checkVisibility({ opacityProperty: true }) && pointsIn(element).some(underPointer);
+  return isField(element) || isSeen(element);
 }
 
 /** @param {string} ref */

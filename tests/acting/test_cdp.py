@@ -46,7 +46,9 @@ async def cdp_browser(tmp_path_factory):
         (folder / name).write_text(text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PIE_HOME", str(tmp_path_factory.mktemp("home")))
-        async with Pie.launch(browser_args=[*OFFLINE_ARGS, f"--disable-extensions-except={bundled('extension')},{folder}"]) as pie:
+        async with Pie.launch(
+            browser_args=[*OFFLINE_ARGS, f"--disable-extensions-except={bundled('extension')},{folder}"]
+        ) as pie:
             await pie._host.call(SetCdpSetting(enabled=True))
             yield pie
 
