@@ -45,6 +45,7 @@ async def run(
     tasks: list[str], seeds: range, seconds: int | None, model: dict[str, str | None] | None, trace: bool
 ) -> None:
     losses: defaultdict[str, list[str]] = defaultdict(list)
+    # A model's requests come from the host, so the browser can stay on loopback.
     with closing(Site()) as site:
         tasks = tasks or site.tasks
         playable = [task for task in tasks if model or task in SOLVERS]
@@ -77,7 +78,7 @@ def main(
     base_url: str | None = None,
     trace: Annotated[bool, typer.Option(help="Print the calls of each lost episode.")] = False,
 ) -> None:
-    """An episode is won by MiniWoB's full raw reward. Every card is approved. A model's key comes from the environment."""
+    """A win is MiniWoB's full raw reward. Every card is approved. A model's key comes from the environment."""
     choice = {"provider": provider, "model": model, "base_url": base_url} if provider or model else None
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"PIE_HOME": home, "PIE_LOCAL_SERVERS": ""}

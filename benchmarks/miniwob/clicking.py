@@ -164,7 +164,7 @@ async def tree(p: Player) -> None:
 
 @solves("phone-book")
 async def phone_book(p: Player) -> None:
-    name, detail = p.read(r"Find (\w+) .* their (\w+)")
+    name, detail = p.read(r"Find (.+) in the contact .* their (\w+)")
     for _ in range(PATIENCE):
         if f"## {name}\n" in p.page:
             break
@@ -263,8 +263,8 @@ async def email(p: Player) -> None:
     request = p.page.split("\n")[0]
     quote = re.search(r'"(.+)"', request)
     words = re.sub(r'".+"', "", request)
-    senders = {name: ref for ref, name in reversed(re.findall(r"\[(e\d+) clickable\]\s+(\w+)", p.page))}
-    named = [name for name in re.findall(r"[A-Z]\w+", words) if name in senders]
+    senders = {name: ref for ref, name in reversed(re.findall(r"\[(e\d+) clickable\]\s+([\w-]+)", p.page))}
+    named = [name for name in re.findall(r"[A-Z][\w-]+", words) if name in senders]
     marked = [name for name in named if re.search(rf"(from|by) {name}|{name}('s| sent| wrote| e-?mail)", words)]
     sender = (marked or named)[0]
     row = controls_in(p.page[p.page.index(f"[{senders[sender]} ") :])
@@ -272,7 +272,7 @@ async def email(p: Player) -> None:
         await p.click(next(it.ref for it in row if it.name == ("trash" if icon[1] else "star")))
         return
     await p.click(senders[sender], "Reply" if quote else "Forward")
-    others = [name for name in re.findall(r"[A-Z]\w+", words) if name not in (sender, "I")]
+    others = [name for name in re.findall(r"[A-Z][\w-]+", words) if name not in (sender, "I")]
     await p.look()
     send = next(it.ref for it in p.all("clickable") if "send" in it.name)
     await p.fill({p.all("textbox")[0].ref: quote[1] if quote else others[-1]}, send)

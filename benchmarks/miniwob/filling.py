@@ -8,10 +8,26 @@ from benchmarks.miniwob.clicking import book_best
 from benchmarks.miniwob.player import Player, controls_in, solves
 
 COLOURS = {
-    "red": "FF0000", "lime": "00FF00", "blue": "0000FF", "yellow": "FFFF00", "cyan": "00FFFF", "aqua": "00FFFF",
-    "magenta": "FF00FF", "black": "000000", "white": "FFFFFF", "grey": "808080", "gray": "808080",
-    "green": "008000", "olive": "808000", "purple": "800080", "orange": "FFA500", "pink": "FFC0CB",
-    "silver": "C0C0C0", "maroon": "800000", "navy": "000080", "teal": "008080",
+    "red": "FF0000",
+    "lime": "00FF00",
+    "blue": "0000FF",
+    "yellow": "FFFF00",
+    "cyan": "00FFFF",
+    "aqua": "00FFFF",
+    "magenta": "FF00FF",
+    "black": "000000",
+    "white": "FFFFFF",
+    "grey": "808080",
+    "gray": "808080",
+    "green": "008000",
+    "olive": "808000",
+    "purple": "800080",
+    "orange": "FFA500",
+    "pink": "FFC0CB",
+    "silver": "C0C0C0",
+    "maroon": "800000",
+    "navy": "000080",
+    "teal": "008080",
 }
 WAYS = {"left": [-20, 0], "right": [20, 0], "up": [0, -20], "down": [0, 20]}
 
@@ -178,9 +194,8 @@ async def movie_search(p: Player) -> None:
         zip(["genre", "director", "year"], p.read(r"for (.+) movies directed by (.+) from year (\d+)"), strict=True)
     )
     kinds = {"genre": "genre", "director": "director", "year": "year|date"}
-    fields = {
-        box.ref: values[kind] for box in p.all("textbox") for kind in kinds if re.search(kinds[kind], box.name.lower())
-    }
+    labels = {box.ref: box.name or p.word(rf"\[{box.ref} .*?\] \((.+?)\)") for box in p.all("textbox")}
+    fields = {ref: values[kind] for ref in labels for kind in kinds if re.search(kinds[kind], labels[ref].lower())}
     await p.fill(fields, p.all()[-1].ref)
 
 
@@ -203,6 +218,7 @@ async def sliders(p: Player) -> None:
         if gap:
             await p.do("press_key", target=handle.ref, key="Right" if gap > 0 else "Left", times=abs(gap))
     if box := re.search(r"the (\d)\w+ checkbox", p.page):
+        await p.look()
         await p.click(p.all("checkbox")[int(box[1]) - 1].ref)
     await p.click("Submit")
 
@@ -263,12 +279,12 @@ def listed(p: Player) -> list[str]:
 
 async def move_item(p: Player, items: list[str], start: int, end: int) -> None:
     names = [f'"{items[index]}" #{items[: index + 1].count(items[index])}' for index in (start, end)]
-    await p.do("drag", target=names[0], to=names[1], by=[0, 4 if end > start else -4])
+    await p.do("drag", target=names[0], to=names[1], by=[4, 4] if end > start else [-4, -4])
 
 
 @solves("drag-items drag-items-grid")
 async def drag_items(p: Player) -> None:
-    name, where = p.read(r"Drag (\w+) (.+)")
+    name, where = p.read(r"Drag (.+?) ((?:to|up|down|left|right) .+)")
     items = listed(p)
     start, width = items.index(name), 3 if len(items) == 9 else 1
     row, column = divmod(start, width)
