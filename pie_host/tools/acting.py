@@ -13,7 +13,7 @@ from pie_host.tools.context import Context
 from pie_host.tools.navigation import follow_departure
 from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.registry import Output, Plan
-from pie_host.tools.targets import Target, cover_over
+from pie_host.tools.targets import Target, cover_over, find
 from pie_host.tools.waiting import perform
 
 MOST_CONFIRMS = 3
@@ -81,7 +81,7 @@ class Job:
         if asked := next((d for d in settled.dialogs if d.kind == "confirm" and not d.accepted), None):
             if not (asked.after_write or settled.leaving or len(self.accept) >= MOST_CONFIRMS):
                 # The page cannot be kept waiting for a card, so it was told no. On approval the act is made again.
-                return _then(replace(self, accept=(*self.accept, asked.text), start=max(made - 1, self.start))._again)
+                return _then((await self._accepting(asked.text, max(made - 1, self.start)))._again)
             self.progress.fault = "Answering OK would repeat what the page has already done. Ask the user to do this."
         self.progress.add(settled)
         failure, resume = settled.failure, self.resume
@@ -96,6 +96,15 @@ class Job:
         return await follow_departure(self.context, self.progress, settled, last, began) or await tell_outcome(
             self.context, self.progress
         )
+
+    async def _accepting(self, question: str, start: int) -> "Job":
+        act = self.acts[start]
+        if start > self.start and act.move.activates:
+            # The acts before it have changed its form, and it must stay as they left it.
+            now = await find(self.context, act.target.element.ref, "click")
+            act = replace(act, move=act.move.model_copy(update={"target": now.element}))
+        acts = [*self.acts[:start], act, *self.acts[start + 1 :]]
+        return replace(self, acts=acts, accept=(*self.accept, question), start=start)
 
     async def _again(self) -> Plan:
         return self.plan()

@@ -18,6 +18,14 @@ async def test_a_confirm_is_a_card_of_its_own(pie, visit, said, cards, answer, d
     assert await said() == done
 
 
+async def test_a_form_that_asks_before_it_is_sent_is_filled_and_sent_once(pie, web, visit, cards):
+    await visit(
+        "<form method=post onsubmit='return confirm(`Sure?`)'><input name=n aria-label=Name><button>Save</button>"
+    )
+    assert (await pie.call("fill_form", fields={"Name": "Ada"}, submit="Save")).ok
+    assert ([hit.form for hit in web.writes], len(cards)) == ([{"n": "Ada"}], 2)
+
+
 async def test_a_write_is_not_repeated_to_answer_a_later_confirm(pie, web, visit):
     await visit("<button onclick='fetch(`/add`, {method: `POST`}).then(() => confirm(`Another?`))'>Submit</button>")
     assert "Another?" in (await pie.call("click", target="Submit")).text
