@@ -19,7 +19,7 @@ export async function render() {
     { class: "stack" },
     group(
       t("Anywhere in the browser"),
-      list(commands.map(({ description, shortcut: keys }) => shortcut(description || t("Open or close Pie"), keys))),
+      list(commands.map(({ description, shortcut: keys }) => shortcut(t(description || "Open or close Pie"), keys))),
       actions(button(t("Change shortcuts"), change)),
     ),
     group(
