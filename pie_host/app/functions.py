@@ -8,7 +8,7 @@ from typing import Any, Literal, get_type_hints
 from pydantic import ConfigDict, ValidationError, create_model
 from pydantic_core import to_json, to_jsonable_python
 
-from pie_host.protocol.base import Json
+from pie_host.protocol.base import Json, problems_in
 from pie_host.protocol.calls import OfferedTool
 from pie_host.protocol.messages import ToolResult, ToolSpec
 
@@ -30,8 +30,7 @@ class FunctionTool:
         try:
             values = dict(self._arguments.model_validate(arguments))
         except ValidationError as error:
-            problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            return ToolResult(ok=False, text=f"Error: Wrong arguments ({problems}).")
+            return ToolResult(ok=False, text=f"Error: Wrong arguments ({problems_in(error)}).")
         try:
             if inspect.iscoroutinefunction(self._function):
                 value = await self._function(**values)
