@@ -57,14 +57,15 @@ function areaAround(element, position, box, area) {
 /** Visits the positioned elements that show in the viewport although `element` does not. @param {Element} element @param {Edges} viewport @param {(floater: Element) => void} visit */
 function eachFloater(element, viewport, visit) {
   const tag = element.localName;
-  if (SEALED_TAGS.has(tag)) return;
+  const opens = tag === "slot" || tag.includes("-");
+  if (SEALED_TAGS.has(tag) || !(opens || element.firstElementChild)) return;
   const search = (/** @type {Element} */ child) => {
     const { position } = getComputedStyle(child);
     if ((position === "fixed" || position === "absolute") && edgesMeet(edgesOf(child), viewport)) {
       if (child.checkVisibility({ opacityProperty: true })) visit(child);
     } else eachFloater(child, viewport, visit);
   };
-  if (tag === "slot" || tag.includes("-")) eachChild(element, (child) => child instanceof Element && search(child));
+  if (opens) eachChild(element, (child) => child instanceof Element && search(child));
   else for (let child = element.firstElementChild; child; child = child.nextElementSibling) search(child);
 }
 

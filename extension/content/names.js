@@ -41,7 +41,7 @@ function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
     eachChild(parent, (child) => {
       if (words.length > limit) return;
       if (child instanceof Text) {
-        const text = child.data.replace(/\s+/g, " ");
+        const text = child.data.replace(UNEVEN_SPACE, " ");
         if (text !== " ") legible ??= isLegible(parent, parentStyle) && !isIndentedAway(parentStyle);
         if (text === " " ? !words.endsWith(" ") : legible) words += text;
       }

@@ -3,6 +3,8 @@
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
+// Not plain \s+, which would replace every single space with itself.
+const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
 /** @type {WeakSet<EventTarget>} */
 const listening = new WeakSet();
 /** @type {WeakSet<Node>} */
@@ -92,5 +94,5 @@ function isRendered(element) {
 
 /** @param {string} text */
 function squeeze(text) {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(UNEVEN_SPACE, " ").trim();
 }

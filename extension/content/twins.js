@@ -1,6 +1,7 @@
 // Tells apart controls that share a name: by their month if they are days, or else by their card or section.
 
 const MAX_CAPTION_LENGTH = 40;
+const DAYS_IN_WEEK = 7;
 const CALENDAR_DEPTH = 7;
 const MONTH_CAPTION =
   /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?,? ?\d{4}\b|\b(january|february|march|april|may|june|july|august|september|october|november|december)\b|(\d{4} ?年 ?)?\d{1,2} ?月|\b\d{4}[-/]\d\d\b/i;
@@ -51,8 +52,9 @@ function captionAround({ element, name }, twinsInside) {
 /** @param {WrittenControl[]} controls @param {PageLines} lines */
 function tellTwinsApart(controls, lines) {
   const isDay = (/** @type {string} */ name) => name.length <= 2 && /^([12]?\d|3[01])$/.test(name);
+  const hasCalendar = new Set(controls.map(({ name }) => name).filter(isDay)).size >= DAYS_IN_WEEK;
   // Links that share a name nearly always lead to one place.
-  const candidates = controls.filter(({ role, name }) => role !== "link" || isDay(name));
+  const candidates = controls.filter(({ role, name }) => role !== "link" || (hasCalendar && isDay(name)));
   const groups = [...Map.groupBy(candidates, ({ role, name }) => `${role} ${name}`).values()].filter(
     (group) => group.length > 1,
   );
@@ -60,7 +62,7 @@ function tellTwinsApart(controls, lines) {
   const captions = new Map();
   for (const group of groups) {
     const { name, role } = group[0];
-    let notes = isDay(name) ? group.map(({ element }) => monthOf(element, captions)) : [];
+    let notes = hasCalendar && isDay(name) ? group.map(({ element }) => monthOf(element, captions)) : [];
     if (!notes.some(Boolean) && role !== "link") {
       const vague = group.map(({ index }) => !lineTellsApart(lines, index, repeated));
       if (!vague.includes(true)) continue;

@@ -134,6 +134,8 @@ class PageWalk {
     if (box.right - box.left <= 1 || box.bottom - box.top <= 1 || this.aroundModal.has(element)) return false;
     if (this.behind) return true;
     if (edgesMeet(box, view)) return false;
+    // Content spills downwards and to the right.
+    if (box.top >= view.bottom) return true;
     const spilled = { ...box, right: box.left + element.scrollWidth, bottom: box.top + element.scrollHeight };
     return !edgesMeet(spilled, view);
   }
@@ -187,11 +189,17 @@ class PageWalk {
         if (!folded || child.localName === "summary") this.visit(child, inner, spot);
       } else if (child instanceof Text && !folded) {
         const text = child.data;
-        if (!text.trim()) return this.writeText(spot, text, "");
+        if (!text.trim()) return this.writeSpace(spot, text);
         legible ??= isLegible(element, spot.style);
         if (legible) this.placeText(spot, child, text);
       }
     });
+  }
+
+  /** Most white space lies between blocks, where it means nothing. @param {WalkSpot} spot @param {string} text */
+  writeSpace(spot, text) {
+    const mayIndent = spot.tag === "pre" || spot.display === "inline";
+    if (mayIndent || this.lines.pieces.at(-1) !== LINE_BREAK) this.writeText(spot, text, "");
   }
 
   /** Measures the text itself only where its element's box leaves doubt. @param {WalkSpot} spot @param {Text} node @param {string} text */

@@ -8,7 +8,7 @@ from pie_host.protocol.browser import GetTab
 from pie_host.protocol.facts import Place
 from pie_host.protocol.seeing import Scope, TakeSnapshot
 from pie_host.tools.context import Context
-from pie_host.tools.paging import one_part, size_of, split_parts
+from pie_host.tools.paging import first_part, one_part, size_of
 from pie_host.tools.sights import ELSEWHERE, IN_VIEW, Reading, read_frames
 
 # In bytes. `auto` gives a page of this size whole.
@@ -41,7 +41,7 @@ async def observe(context: Context, scope: Scope, frame: Frame | None = None) ->
     reading = await _read(context, page, frame or page.top, scope)
     shown, notes = _select(reading, scope)
     if frame is None:
-        _remember(page, reading, set(split_parts(shown)[0]))
+        _remember(page, reading, set(first_part(shown)))
     return shown + notes
 
 
@@ -77,14 +77,14 @@ async def changes(context: Context) -> str:
 
 def _first_look(page: Page, reading: Reading) -> str:
     shown, notes = _select(reading, "auto")
-    _remember(page, reading, set(split_parts(shown)[0]))
+    _remember(page, reading, set(first_part(shown)))
     return one_part(shown + notes, 1, WHOLE_PAGE)
 
 
 def _elsewhere(lines: list[str]) -> list[str]:
     if not lines:
         return []
-    first = split_parts(lines, OUTSIDE_CHANGES_SIZE)[0]
+    first = first_part(lines, OUTSIDE_CHANGES_SIZE)
     told = ["Changes outside the view:", *(f"+ {line}" for line in first)]
     if len(first) < len(lines):
         told.append(f'(And {len(lines) - len(first)} more lines. snapshot(scope="page") has them.)')

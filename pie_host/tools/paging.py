@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+from itertools import accumulate
 
 from pie_host.protocol.errors import PieError
 
@@ -32,6 +33,11 @@ def split_parts(lines: list[str], size: int = PART_SIZE) -> list[list[str]]:
             parts[-1].append(piece)
             used += cost
     return parts
+
+
+def first_part(lines: list[str], size: int = PART_SIZE) -> list[str]:
+    ends = accumulate(map(len, lines))
+    return split_parts(lines[: next((at for at, end in enumerate(ends, 1) if end > size), len(lines))], size)[0]
 
 
 def one_part(lines: list[str], number: int, call: str) -> str:
