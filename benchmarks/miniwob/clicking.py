@@ -29,7 +29,7 @@ async def button_delay(p: Player) -> None:
 
 @solves("click-button unicode-test click-link click-dialog-2")
 async def quoted_control(p: Player) -> None:
-    name = p.word(r'"(.+?)"')
+    name = p.word(r'(?:the|link|labeled) "(.+?)"')
     await p.click(p.ref("Close" if name == "x" else name))
 
 

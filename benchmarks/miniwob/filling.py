@@ -118,7 +118,9 @@ async def choose(p: Player) -> None:
 
 @solves("copy-paste copy-paste-2")
 async def copy(p: Player) -> None:
-    await p.answer(p.all("textbox")[int(p.word(r"(?:from|in) the (\d?)") or 1) - 1].value)
+    texts = [box.value for box in p.all("textbox") if box.value]
+    empty = next(box for box in p.all("textbox") if not box.value)
+    await p.fill({empty.ref: texts[int(p.word(r"(?:from|in) the (\d?)") or 1) - 1]})
 
 
 @solves("scroll-text")
@@ -238,7 +240,7 @@ async def dropdown(p: Player) -> None:
 
 @solves("terminal")
 async def terminal(p: Player) -> None:
-    extension = re.search(r"extension (\.\w+)", p.page)
+    extension = re.search(r"extension (\.[\w.]*\w)", p.page)
 
     async def enter(command: str) -> None:
         for key in [*command, "Enter"]:
