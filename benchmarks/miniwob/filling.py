@@ -28,6 +28,7 @@ COLOURS = {
     "maroon": "800000",
     "navy": "000080",
     "teal": "008080",
+    "gold": "FFD700",
 }
 WAYS = {"left": [-20, 0], "right": [20, 0], "up": [0, -20], "down": [0, 20]}
 
