@@ -160,5 +160,5 @@ async def test_bad_input_is_named_before_any_row_runs(pie, web, skill, tmp_path,
 
 
 async def test_kills_neither_repeat_nor_lose_a_row(home, tmp_path):
-    report = await soak(tmp_path, rows=8, kills=2, seed=1)
+    report = await soak(tmp_path, rows=9, kills=2, seed=1)
     assert (report.kills, report.duplicated, report.lost) == (2, 0, 0)

@@ -9,6 +9,7 @@ import random
 import re
 import sys
 import tempfile
+import time
 from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -83,14 +84,16 @@ async def soak(folder, rows, kills, seed=None):
 
 
 async def _kill_midway(child, site, rows, fraction):
-    """Lets some more rows in, and then a fraction of the time that the next may take."""
-    goal = len(site.customers()) + rows
-    while len(site.customers()) < goal and child.returncode is None:
+    """Lets some more rows in, and then `fraction` of the time that the last one took."""
+    first, arrivals = len(site.customers()), []
+    while len(arrivals) <= rows and child.returncode is None:
+        if len(site.customers()) > first + len(arrivals):
+            arrivals.append(time.monotonic())
         await asyncio.sleep(0.005)
     if child.returncode is not None:
         return False
     family = psutil.Process(child.pid).children(recursive=True)
-    await asyncio.sleep(fraction * 0.5)
+    await asyncio.sleep(fraction * (arrivals[-1] - arrivals[-2]))
     with suppress(ProcessLookupError):
         child.kill()
     for process in family:
