@@ -1,7 +1,7 @@
 """Counts the cards that everyday tasks cost on four real apps. Name apps as arguments to run only those.
 
 The model is scripted and the user approves every card. Each task checks its own outcome, in the app's data where
-it writes. With --no-shim the same tasks run with the shim switched off, and must end the same way.
+it writes. With --no-shim the same tasks run with the shim switched off, for comparison.
 """
 
 import asyncio
