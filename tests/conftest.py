@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import closing
 
 import pytest
@@ -6,6 +7,9 @@ import pytest
 from pie_host import Pie
 from tests.support.model import ScriptedModel
 from tests.support.web import OFFLINE_ARGS, Web
+
+# A shell starts background jobs with SIGINT ignored, which the commands that tests interrupt would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Cards(list):

@@ -4,6 +4,7 @@ import { CONTENT_FILES } from "../shared/files.js";
 import { PieError } from "../shared/peer.js";
 import { answer } from "./host.js";
 import { isNavigating, navigationCount } from "./navigation.js";
+import { isPanelOpen } from "./panels.js";
 import { scriptsFetched, watchScripts } from "./scripts.js";
 import { liveTab } from "./tabs.js";
 
@@ -54,7 +55,8 @@ function gone(code = "gone") {
 
 /** @param {Wire.CallPage} request */
 async function deliver(request) {
-  const send = () => chrome.tabs.sendMessage(request.tab, request, { frameId: request.frame });
+  const send = () =>
+    chrome.tabs.sendMessage(request.tab, { ...request, watched: isPanelOpen() }, { frameId: request.frame });
   try {
     return await send();
   } catch (error) {

@@ -8,6 +8,8 @@ const PANEL_URL = chrome.runtime.getURL("panel/");
 const panels = new Map();
 let lastPanel = 0;
 
+export const isPanelOpen = () => panels.size > 0;
+
 /** @param {number} panel */
 function greet(panel) {
   if (link.status.state === "ready") emit("PanelOpened", { panel });

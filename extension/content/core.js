@@ -14,6 +14,8 @@ class PageError extends Error {
 /** @type {Map<string, (params: any) => unknown>} */
 const requestHandlers = new Map();
 const numbering = { prefix: "", next: 1 };
+/** Whether a panel is open, so that somebody may be following along. */
+let isWatched = false;
 
 /**
  * @template {keyof Wire.PageRequests} M
@@ -34,12 +36,13 @@ function frameOrigin() {
   return [self.origin, location.origin, ...location.ancestorOrigins].find((origin) => origin !== "null") ?? "null";
 }
 
-/** @param {Wire.CallPage} request */
+/** @param {Wire.CallPage & {watched: boolean}} request */
 async function reply(request) {
   try {
     if (request.document && request.document !== DOCUMENT_ID) {
       throw new PageError("The page was replaced before Pie could act. Take a snapshot to see it now.", "replaced");
     }
+    isWatched = request.watched;
     numbering.prefix = request.ref_prefix;
     numbering.next = Math.max(numbering.next, request.next_ref);
     const value = (await requestHandlers.get(request.method)?.(request.params)) ?? null;

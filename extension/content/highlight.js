@@ -9,7 +9,8 @@ const HIGHLIGHT_MS = 1200;
  * @param {Element} element
  */
 function highlight(element) {
-  if (document.hidden) return;
+  // Painting it keeps the page busy, which slows the next action.
+  if (document.hidden || !isWatched) return;
   const ring = { outlineStyle: "solid", outlineWidth: "3px", outlineOffset: "2px" };
   const frames = [
     { ...ring, outlineColor: "#d6336c" },
