@@ -175,7 +175,9 @@ class Gate:
         detour = None
         while planner:
             plan = await planner()
-            state.typed_secrets |= typed_secrets(plan.facts)
+            fresh_secrets = typed_secrets(plan.facts) - (state.typed_secrets - state.never_typed)
+            state.typed_secrets |= fresh_secrets
+            state.never_typed -= fresh_secrets
             if progress.facts is None:
                 progress.facts = plan.facts
                 shown = hide([plan.facts.summary, action.arguments], state.hidden_from_record())
@@ -184,6 +186,7 @@ class Gate:
             try:
                 plan = await self._cleared(action, plan, planner, turn)
             except (PieError, TaskOver):
+                state.never_typed |= fresh_secrets
                 await self._turn_back(detour)
                 raise
             output, detour = await self._execute(progress, plan)

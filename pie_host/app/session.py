@@ -38,7 +38,7 @@ class SessionTranscript(Transcript):
 
 class Session:
     def __init__(self, host: "Host", client: Client, title: str, *, follows_user: bool = False) -> None:
-        """With `follows_user`, it moves to the user's page whenever they have changed it between two calls."""
+        """With `follows_user`, it moves to the user's page whenever they have switched tabs between two calls."""
         self.transcript = SessionTranscript(
             host, UnsavedConversation(host.database, f"calls-{new_id()}", title), client
         )
@@ -135,7 +135,8 @@ class Session:
             return
         before, now = self._in_front, await self._tab(None)
         self._in_front = now
-        if now and (not before or (before.id, before.origin) != (now.id, now.origin)):
+        # Only the user can switch tabs. A page can change its own site, so that grants nothing.
+        if now and (not before or before.id != now.id):
             self.context.workspace.tab = now.id
             self.context.guard.granted = {now.origin}
         else:

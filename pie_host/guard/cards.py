@@ -67,7 +67,8 @@ def finished(card: Card, reasons: Sequence[Reason], state: GuardState) -> Card:
     """The card with its wider approvals, and with nothing in it that is secret or could mislead the eye."""
     shown = hide(card.model_dump(), state.hidden_from_model()) | {"tool": card.tool, "origins": card.origins}
     # Not in the reasons, or typing a host's name as a password would hide it from later cards.
-    shown |= hide({part: shown[part] for part in ("arguments", "details")}, state.hidden_from_record())
+    masks = {text: mask for text, mask in state.hidden_from_record().items() if text not in state.never_typed}
+    shown |= hide({part: shown[part] for part in ("arguments", "details")}, masks)
     sent = json.dumps([shown["arguments"], shown["details"]], ensure_ascii=False)
     if sent != visible(sent):
         shown["reasons"].append("It holds invisible characters, which are not shown.")

@@ -63,6 +63,8 @@ class GuardState:
     secret_values: dict[str, str] = field(default_factory=dict, repr=False)
     # Passwords and the like that the model spelt out. It knows them already, but nothing stored may.
     typed_secrets: set[str] = field(default_factory=set, repr=False)
+    # Those whose call was refused. Cards show them, or any text could be blanked by trying it as a password.
+    never_typed: set[str] = field(default_factory=set, repr=False)
     # Origins that the call in progress may go to, and "*" if its card covers the writes that it starts.
     covered: list[str] = field(default_factory=list)
     rejections: int = 0

@@ -19,6 +19,8 @@ from pie_host.tools.context import Context
 REF = re.compile(r"""\[((f\d+)?e\d+)\b.*|((f\d+)?e\d+)(?: [a-z]+ ".*)?""", re.DOTALL)
 QUOTED = r'"(?:[^"\\]|\\.)*"'
 NARROWED = re.compile(rf"(?:([a-z-]+) )?({QUOTED})(?: in ({QUOTED}))?(?: #([1-9]\d*))?")
+# Errors about the tab, which quote nothing from its page.
+PAGELESS_CODES = ("gone", "replaced", "tab_closed", "restricted", "no_page", "disconnected")
 LOADING_PATIENCE_SECONDS = 5
 RETRY_SECONDS = 0.05
 SOUGHT = {"type": "text field", "select": "dropdown", "fill": "field", "upload": "file field"}
@@ -50,14 +52,14 @@ async def find(
     page = await context.workspace.page()
     request = _request(context, aim, choice)
     if target is None:
-        found = (await _search(page, page.top, request, None))[-1:]
+        found = (await _search(context, page, page.top, request, None))[-1:]
     elif not (target := target.strip()):
         raise PieError("The target is empty. Give a ref or a label.", "invalid")
     elif ref := REF.fullmatch(target):
         frame = page.frame_labelled(ref[2] or ref[4] or "")
-        found = [(frame, await frame.call(request.model_copy(update={"ref": ref[1] or ref[3]})))]
+        found = [(frame, await _locate(context, frame, request.model_copy(update={"ref": ref[1] or ref[3]})))]
     else:
-        found = await _search_label(page, request, target, near)
+        found = await _search_label(context, page, request, target, near)
     return _target(page, *_only_match(context, target or "", aim, found))
 
 
@@ -74,8 +76,29 @@ async def find_form(context: Context, sought: list[tuple[str, Aim, str | None]])
         located = await page.top.call(LocateForm(requests=requests))
     except PieError:
         return []
+    if page.top.origin not in context.guard.granted:
+        return []
     # A frame inside may hold a better match, or an equal one.
     return [_target(page, page.top, found) for found in takewhile(lambda found: not found.frames, located)]
+
+
+async def _locate(context: Context, frame: Frame, request: Locate) -> Located:
+    """Outside the task only a whole label matches, or hits and misses would spell out the page with no card."""
+    granted = context.guard.granted
+    outside = PieError("That is outside this task. Take a snapshot of it first, which asks the user.", "no_match")
+    try:
+        located = await frame.call(request)
+        if frame.origin in granted or not located.total:
+            return located
+        if request.ref:
+            raise outside
+        if request.within is not None:
+            return located.model_copy(update={"candidates": [], "total": 0})
+        return await frame.call(request.model_copy(update={"exact": True}))
+    except PieError as error:
+        if not frame.origin or frame.origin in granted or error.code in PAGELESS_CODES:
+            raise
+        raise outside from None
 
 
 def _request(context: Context, aim: Aim, choice: str | None) -> Locate:
@@ -119,13 +142,15 @@ def _readings(request: Locate, target: str) -> list[Locate]:
     return [literal]
 
 
-async def _search_label(page: Page, request: Locate, target: str, near: Target | None) -> list[tuple[Frame, Located]]:
+async def _search_label(
+    context: Context, page: Page, request: Locate, target: str, near: Target | None
+) -> list[tuple[Frame, Located]]:
     deadline = time.monotonic() + LOADING_PATIENCE_SECONDS
     while True:
         found: list[tuple[Frame, Located]] = []
         try:
             for reading in _readings(request, target):
-                found = await _search(page, page.top, reading, near)
+                found = await _search(context, page, page.top, reading, near)
                 if any(located.total for _, located in found):
                     return found
         except PieError as error:
@@ -137,12 +162,14 @@ async def _search_label(page: Page, request: Locate, target: str, near: Target |
         await asyncio.sleep(RETRY_SECONDS)
 
 
-async def _search(page: Page, frame: Frame, request: Locate, near: Target | None) -> list[tuple[Frame, Located]]:
+async def _search(
+    context: Context, page: Page, frame: Frame, request: Locate, near: Target | None
+) -> list[tuple[Frame, Located]]:
     anchor = near.element.ref if near and near.frame is frame else None
-    located = await frame.call(request.model_copy(update={"near": anchor}))
+    located = await _locate(context, frame, request.model_copy(update={"near": anchor}))
     children = await page.child_frames(frame, located.frames)
     inner = await asyncio.gather(
-        *(_search(page, child, request, near) for child in children.values()), return_exceptions=True
+        *(_search(context, page, child, request, near) for child in children.values()), return_exceptions=True
     )
     return [(frame, located), *(pair for pairs in inner if isinstance(pairs, list) for pair in pairs)]
 
@@ -161,7 +188,7 @@ def _only_match(context: Context, target: str, aim: Aim, found: list[tuple[Frame
     candidates = [
         f"[{element.ref} {spell(element.name, element.role)}] {element.context}".rstrip()
         if frame.origin in granted
-        else f"[{element.ref}] in {frame.origin}"
+        else f"One in {frame.origin}, outside this task"
         for frame, located in found
         for element in (candidate.element for candidate in located.candidates)
     ]

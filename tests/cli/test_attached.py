@@ -32,13 +32,16 @@ async def test_pie_call_follows_the_user_and_open_leaves_their_page_alone(home, 
 
         draft = web.page("<p>My draft</p>", "mail.test")
         await tab.goto(draft)
+        assert "outside this task" in (await pie_command("call", "snapshot")).out
+        tab = await tab.context.new_page()
+        await tab.goto(draft)
         assert "My draft" in (await pie_command("call", "snapshot")).out
         async with Pie.attach() as pie:
             await pie.call("snapshot")
             await pie.open(web.page("<p>One</p>"))
             await pie.open(web.page("<p>Two</p>"))
             assert "Two" in (await pie.call("snapshot")).text
-        assert tab.url == draft and len(tab.context.pages) == 2
+        assert tab.url == draft and len(tab.context.pages) == 3
         assert "Two" in (await pie_command("call", "snapshot")).out
         assert "click(target" in (await pie_command("call")).out
     assert json.loads((await pie_command("sessions", "list", "--json")).out) == []

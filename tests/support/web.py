@@ -64,7 +64,9 @@ class Web:
 
             def respond(self):
                 url = urlsplit(self.path)
-                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                body = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+                if len(body) < length:  # The sender was killed.
+                    return
                 headers = {name.lower(): value for name, value in self.headers.items()}
                 host = headers.get("host", "").split(":")[0]
                 hit = Hit(self.command, host, url.path, dict(parse_qsl(url.query)), headers, body)

@@ -9,7 +9,7 @@ import { attempt, confirmed, iconButton, pickFiles, toast } from "../ui.js";
 import { chip } from "./chip.js";
 import { choices, mode, modeHint, modePicker, pickers, setMode } from "./choices.js";
 import { readDraft, writeDraft } from "./drafts.js";
-import { addFiles, files, filesFor, setFiles } from "./files.js";
+import { addFiles, files, setFiles } from "./files.js";
 import { includePage, page } from "./page.js";
 import { Parameters } from "./parameters.js";
 import { Suggestions } from "./suggestions.js";
@@ -106,7 +106,7 @@ function deliver(text) {
   if (question && !files.list.length)
     return call("AnswerQuestion", { conversation: session.id, item: question.id, answer: text });
   const named_tabs = [...mentions].filter(([words]) => text.includes(words)).map(([, tab]) => tab);
-  const extra = { ...filesFor(text), named_tabs, params: parameters?.values() };
+  const extra = { attachments: [...files.list], named_tabs, params: parameters?.values() };
   sourceTabs.unshift(...named_tabs, ...(page.included && page.tab?.id ? [page.tab.id] : []));
   if (editing) return call("ResendMessage", { item: editing.item, task: taskFor(text, extra) });
   // Files go as a message of their own, which the task reads once it has its answer.

@@ -7,7 +7,6 @@ import { chip } from "./chip.js";
 
 // In base64 this stays well within the 64 MB that Chrome passes to a host.
 const MOST_MEGABYTES = 32;
-const TABLE = /\.(csv|xlsx)$/i;
 
 /** @typedef {Wire.Attachment & {excerpt?: string}} Attached */
 export const files = { element: h("span", { class: "file-chips" }), list: /** @type {Attached[]} */ ([]) };
@@ -60,11 +59,4 @@ export async function addFiles(added, excerpt) {
 /** As a file, because words from a page must not pass for the user's own. @param {string} text */
 export function addSelection(text) {
   return addFiles([new File([text], `${t("Selected text")}.txt`, { type: "text/plain" })], text.slice(0, 200));
-}
-
-/** A skill that is sent with one table runs once for each row. @param {string} text @returns {Partial<Wire.StartTask>} */
-export function filesFor(text) {
-  const tables = files.list.filter(({ name }) => TABLE.test(name));
-  const rows = text.startsWith("/") && tables.length === 1 ? tables[0] : null;
-  return { rows, attachments: files.list.filter((file) => file !== rows) };
 }

@@ -124,4 +124,4 @@ class SavedConversations(Feature):
 
     def _stop_all(self) -> None:
         for running in self.host.feature(Tasks).running.values():
-            running.job.cancel()
+            running.stop()

@@ -43,8 +43,14 @@ class Running:
     context: Context
     job: "asyncio.Task[Outcome]" = field(init=False)
     task: Task | None = None
+    # It has its outcome, and is only tidying up.
+    ending: bool = False
     # Messages that arrived before the task was ready for them.
     early: list[str] = field(default_factory=list)
+
+    def stop(self) -> None:
+        if not self.ending:
+            self.job.cancel()
 
 
 class Tasks(Feature):
@@ -78,7 +84,7 @@ class Tasks(Feature):
         if starter and starter.role != "panel":
             # A task goes on when the panel closes, but not when the program that wanted it is gone.
             watch = self.host.spawn(starter.peer.closed.wait())
-            watch.add_done_callback(lambda _: running.job.cancel())
+            watch.add_done_callback(lambda _: running.stop())
             running.job.add_done_callback(lambda _: watch.cancel())
         return running.job
 
@@ -90,13 +96,16 @@ class Tasks(Feature):
 
     @handles
     async def start_task(self, client: Client, request: StartTask) -> None:
+        # An ending task reads no more messages, so this one starts the next.
+        if (running := self.running.get(request.conversation)) and running.ending:
+            await asyncio.wait([running.job])
         self.start(request, client)
         await asyncio.sleep(0)  # Lets the job begin, so that a Stop right after it is reported.
 
     @handles
     async def stop_task(self, client: Client, request: StopTask) -> None:
         if running := self.running.get(request.conversation):
-            running.job.cancel()
+            running.stop()
 
     @handles
     async def answer_card(self, client: Client, request: AnswerCard) -> None:
@@ -133,6 +142,7 @@ class Tasks(Feature):
         except Exception as error:
             log.exception("The task failed")
             answer, code = f"Pie hit a fault of its own: {error!r}. The log has the details.", "internal"
+        running.ending = True
         turns = running.task.turns if running.task else []
         outcome = Outcome(conversation=request.conversation, status=status, answer=answer, turns=turns)
         try:
@@ -142,7 +152,11 @@ class Tasks(Feature):
                     transcript.show(NoticeItem(level=level, text=answer, code=code or status))
             if running.task:
                 for feature in self.host.features:
-                    await feature.finish(running.task, outcome)
+                    # One that fails must not keep the others from masking secrets and freeing tabs.
+                    try:
+                        await feature.finish(running.task, outcome)
+                    except Exception:
+                        log.exception("%s could not finish", type(feature).__name__)
             await running.context.workspace.close()
         finally:
             self._end(running, outcome)
