@@ -1,10 +1,11 @@
 """Drives the real side panel as a user would, in either language."""
 
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
+from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import expect
 
-from tests.support.desktop import desktop
+from tests.support.desktop import desktop, eventually
 
 expect.set_options(timeout=30_000)
 
@@ -45,8 +46,16 @@ class Panel:
         item = await self.card.get_attribute("data-item")
         if reason:
             await self.card.get_by_role("textbox").fill(reason)
-        await self.card.locator(f"[data-choice={choice}]").click()
-        await expect(self.page.locator(f".card.open[data-item='{item}']")).to_have_count(0)
+        card = self.page.locator(f".card.open[data-item='{item}']")
+
+        async def is_answered():
+            # A card that is drawn afresh takes no click for a moment, so click again as a person would.
+            with suppress(PlaywrightError, AssertionError):
+                await card.locator(f"[data-choice={choice}]").click(timeout=3000)
+                await expect(card).to_have_count(0, timeout=3000)
+            return not await card.count()
+
+        await eventually(is_answered)
         return text
 
     async def settings(self, section):
