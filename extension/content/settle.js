@@ -46,6 +46,12 @@ function sleep(ms) {
   return document.hidden ? report("sleep", ms) : new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+/** A task can start on a page that is still arriving, and half a page would give a wrong answer. */
+function parsed() {
+  const ready = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
+  return Promise.race([ready, sleep(LOAD_REQUEST_LIMIT_MS)]);
+}
+
 /** Lets the browser deliver scroll, resize and intersection events, where the tab is shown. */
 function nextFrame() {
   return document.hidden ? nextTurn() : Promise.race([new Promise(requestAnimationFrame), sleep(100)]).then(nextTurn);

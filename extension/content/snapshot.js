@@ -70,7 +70,8 @@ function readMarkdown() {
   };
 }
 
-answer("TakeSnapshot", (request) => {
+answer("TakeSnapshot", async (request) => {
+  if (document.readyState === "loading") await parsed();
   if (!request.origins.includes(frameOrigin())) return null;
   paint.behindFrame = request.backdrop ?? "";
   hearListeners(document);

@@ -16,6 +16,7 @@ from pie_host.protocol.custom_tools import RunCustomTool
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.tasks import ModelChoice, Outcome, StartTask
 from pie_host.protocol.tutorials import TourChanged, TourCheck, TourState
+from pie_host.tools.waiting import load_url
 
 if TYPE_CHECKING:
     from pie_host.app.host import Host
@@ -115,8 +116,7 @@ class Tour:
     async def _open(self, page: str) -> int:
         browser = await self._host.browser()
         self._tab = await self._own_tab() or (await browser.call(CreateTab(active=True))).id
-        if error := (await browser.call(LoadUrl(tab=self._tab, url=f"{self._site.origin}/{page}"))).error:
-            raise PieError(f"The browser cannot open the practice page ({error}).")
+        await load_url(browser, browser.page(self._tab), f"{self._site.origin}/{page}")
         return self._tab
 
     async def _open_panel(self) -> None:
