@@ -7,6 +7,7 @@ import { liveTab } from "./tabs.js";
 const LOAD_LIMIT_MS = 30_000;
 // A page can announce a navigation that never begins, as when its own script cancels it.
 const START_LIMIT_MS = 1000;
+const BLANK_LIMIT_MS = 3000;
 const TAB_POLL_MS = 50;
 
 /** @typedef {{loading: Map<number, string>, begun: number, events: number, error: string | null, requested: string, wake: Set<() => void>}} Progress */
@@ -131,7 +132,9 @@ export async function afterRequesting(tab, request) {
   await untilTab(tab, ({ url, pendingUrl }) => (pendingUrl ? pendingUrl !== "about:blank" : !!url));
   const since = navigationCount(tab);
   await request();
-  await until(tab, () => navigationCount(tab) > since, START_LIMIT_MS);
+  // The blank page's own events can also come late.
+  const begun = () => navigationCount(tab) > since && progressOf(tab).requested !== "about:blank";
+  await until(tab, begun, (await liveTab(tab)).url === "about:blank" ? BLANK_LIMIT_MS : START_LIMIT_MS);
   const inTime = await untilTab(tab, ({ pendingUrl }) => !pendingUrl);
   return inTime ? arrival(tab, 0, -1) : { timed_out: true };
 }
