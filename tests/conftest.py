@@ -6,6 +6,7 @@ import pytest
 
 from pie_host import Pie
 from tests.support.model import ScriptedModel
+from tests.support.panel import side_panel
 from tests.support.web import OFFLINE_ARGS, Web
 
 # A shell starts background jobs with SIGINT ignored, which the commands that tests interrupt would inherit.
@@ -83,3 +84,26 @@ async def pie(shared_pie, cards):
 async def own_pie(home, cards):
     async with Pie.launch(browser_args=OFFLINE_ARGS, on_card=cards.answer) as launched:
         yield launched
+
+
+@pytest.fixture(scope="module")
+async def shared_panel(tmp_path_factory):
+    async with side_panel(tmp_path_factory.mktemp("panel")) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def panel(shared_panel, model):
+    """A new conversation with `model`, in a side panel that one file's tests share. The page is `panel.tab`."""
+    errors = []
+
+    def note(error):
+        errors.append(error)
+
+    shared_panel.page.on("pageerror", note)
+    provider = await shared_panel.add_model(model)
+    yield shared_panel
+    shared_panel.page.remove_listener("pageerror", note)
+    await shared_panel.reset()
+    await shared_panel.call("RemoveProvider", name=provider)
+    assert errors == []

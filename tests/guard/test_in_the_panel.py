@@ -1,13 +1,11 @@
 """The guard as a user meets it: Settings, secrets, taking over, and a host that dies."""
 
 import asyncio
-from contextlib import closing
 
-import pytest
 from playwright.async_api import expect
 
 from pie_host.browser.registration import EXTENSION_ID
-from tests.support.model import ScriptedModel, call
+from tests.support.model import call
 from tests.support.panel import side_panel
 from tests.support.web import Reply
 
@@ -16,30 +14,6 @@ Next</button>"""
 LOGIN = """<form method=post action=/login><input aria-label=Note name=note>
 <input aria-label=Password type=password name=password><button>Log in</button></form>"""
 PASSWORD = "correct horse&7"
-
-
-@pytest.fixture(scope="module")
-def model():
-    with closing(ScriptedModel()) as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
-async def shared_panel(tmp_path_factory, model):
-    async with side_panel(tmp_path_factory.mktemp("home")) as panel:
-        await panel.add_model(model)
-        yield panel
-
-
-@pytest.fixture
-async def panel(shared_panel, model):
-    await shared_panel.close_settings()
-    await shared_panel.page.evaluate("async () => (await import('./chat/session.js')).startNew()")
-    model.turns.clear()
-    model.requests.clear()
-    yield shared_panel
-    for rule in await shared_panel.call("ListRules"):
-        await shared_panel.call("RemoveRule", rule=rule)
 
 
 def last_result(model):

@@ -21,9 +21,9 @@ def held(release, turn):
     return lambda _: release.wait(60) and turn
 
 
-async def test_markdown_is_drawn_and_nothing_in_it_loads_or_runs(panel, llm, web):
+async def test_markdown_is_drawn_and_nothing_in_it_loads_or_runs(panel, model, web):
     hostile = f"![x]({web.origin()}/leak.png) <img src={web.origin()}/b> [bank.test](https://evil.test/) [a](chrome://settings)"
-    llm.script([RICH, "\n\n", hostile])
+    model.script([RICH, "\n\n", hostile])
     await panel.send("Show")
     text, answer = await panel.answer(), panel.answers.last
     assert await answer.locator("td.right").inner_text() == "2"
@@ -34,8 +34,8 @@ async def test_markdown_is_drawn_and_nothing_in_it_loads_or_runs(panel, llm, web
     assert web.hits == []
 
 
-async def test_enter_during_composition_sends_nothing(panel, llm):
-    llm.script("你好")
+async def test_enter_during_composition_sends_nothing(panel, model):
+    model.script("你好")
     await panel.input.focus()
     session = await panel.page.context.new_cdp_session(panel.page)
     await session.send("Input.imeSetComposition", {"text": "nihao", "selectionStart": 5, "selectionEnd": 5})
@@ -46,13 +46,13 @@ async def test_enter_during_composition_sends_nothing(panel, llm):
     await panel.input.press("Enter")
     await expect(panel.page.locator(".user .bubble")).to_have_text(["你好\nx"])
     await panel.idle()
-    assert len(llm.requests) == 1
+    assert len(model.requests) == 1
 
 
-async def test_a_card_shows_everything_and_never_takes_the_focus(panel, llm, web):
+async def test_a_card_shows_everything_and_never_takes_the_focus(panel, model, web):
     await panel.tab.goto(web.page(FORM))
     note = "word " * 300 + "end"
-    llm.script(call("fill_form", fields={"Note": note}, submit="Save"))
+    model.script(call("fill_form", fields={"Note": note}, submit="Save"))
     await panel.send("Save a note")
     await expect(panel.card.locator("[data-choice=approve]")).to_be_enabled()
     await expect(panel.input).to_be_focused()
@@ -63,23 +63,23 @@ async def test_a_card_shows_everything_and_never_takes_the_focus(panel, llm, web
     assert web.writes == []
 
 
-async def test_a_message_during_a_task_steers_it_and_escape_stops_it(panel, llm):
+async def test_a_message_during_a_task_steers_it_and_escape_stops_it(panel, model):
     first, second = threading.Event(), threading.Event()
-    llm.script(held(first, "One."), held(second, "Never shown."), "Finished.")
+    model.script(held(first, "One."), held(second, "Never shown."), "Finished.")
     await panel.send("Count")
-    await eventually(lambda: llm.requests)
+    await eventually(lambda: model.requests)
     await panel.send("In French")
     first.set()
-    await eventually(lambda: len(llm.requests) == 2)
-    assert "In French" in llm.requests[1]["messages"][-1]["content"]
+    await eventually(lambda: len(model.requests) == 2)
+    assert "In French" in model.requests[1]["messages"][-1]["content"]
     await panel.input.press("Escape")
     await panel.page.get_by_role("button", name="Resume").click()
     second.set()
     await expect(panel.answers).to_have_text(["One.", "Finished."])
 
 
-async def test_editing_and_retrying_replace_what_followed(panel, llm):
-    llm.script("Paris.", "Berlin.", "Rome.", "Roma.")
+async def test_editing_and_retrying_replace_what_followed(panel, model):
+    model.script("Paris.", "Berlin.", "Rome.", "Roma.")
     for question in ("France?", "Germany?"):
         await panel.send(question)
         await panel.idle()
@@ -93,32 +93,32 @@ async def test_editing_and_retrying_replace_what_followed(panel, llm):
     await expect(panel.answers).to_have_text(["Paris.", "Roma."])
     await expect(panel.page.locator(".user .bubble")).to_have_text(["France?", "Italy?"])
     await expect(panel.input).to_have_value("A draft")
-    history = sent(llm.requests[-1])
+    history = sent(model.requests[-1])
     assert "Paris." in history and not any(gone in history for gone in ("Germany", "Berlin", "Rome."))
 
 
-async def test_the_page_goes_with_a_message_until_its_chip_is_removed(panel, llm, web):
+async def test_the_page_goes_with_a_message_until_its_chip_is_removed(panel, model, web):
     await panel.tab.goto(web.page("<p>Total: 42"))
-    llm.script("No page.", "42")
+    model.script("No page.", "42")
     await panel.page.get_by_role("button", name="Remove Test").click()
     await panel.send("What is the total?")
     await panel.idle()
     await panel.page.get_by_role("button", name="Add this page").click()
     await panel.send("And now?")
     await panel.idle()
-    assert ["Total: 42" in sent(request) for request in llm.requests] == [False, True]
+    assert ["Total: 42" in sent(request) for request in model.requests] == [False, True]
 
 
-async def test_a_chrome_page_and_a_closed_tab_each_say_so(panel, llm, web):
+async def test_a_chrome_page_and_a_closed_tab_each_say_so(panel, model, web):
     await panel.tab.goto("chrome://version")
     await expect(panel.page.locator(".page-chip")).to_have_text("Pie cannot read this page")
     other = await panel.tab.context.new_page()
     await other.goto(web.page(FORM))
     await expect(panel.page.locator(".page-chip")).to_have_text("Test")
     release = threading.Event()
-    llm.script(held(release, call("snapshot")), "The tab is gone.")
+    model.script(held(release, call("snapshot")), "The tab is gone.")
     await panel.send("Look again")
-    await eventually(lambda: llm.requests)
+    await eventually(lambda: model.requests)
     await other.close()
     release.set()
     await panel.idle()
@@ -126,11 +126,11 @@ async def test_a_chrome_page_and_a_closed_tab_each_say_so(panel, llm, web):
     await expect(panel.page.locator(".step.failed")).to_contain_text("closed")
 
 
-async def test_a_quotation_scrolls_the_page_to_its_source(panel, llm, web):
+async def test_a_quotation_scrolls_the_page_to_its_source(panel, model, web):
     await panel.tab.goto(
         web.page("<div style=height:5000px></div><p id=source>Refunds take <b>thirty</b>\n days at most")
     )
-    llm.script('It says "refunds take thirty days at most." but not "anything about the shipping costs".')
+    model.script('It says "refunds take thirty days at most." but not "anything about the shipping costs".')
     await panel.send("Refunds?")
     await panel.idle()
     await panel.page.locator(".quotation").first.click()
@@ -139,7 +139,7 @@ async def test_a_quotation_scrolls_the_page_to_its_source(panel, llm, web):
     await expect(panel.page.locator(".toast")).to_have_text("Those words are not on the page.")
 
 
-async def test_files_come_by_button_paste_drop_and_ask_pie(panel, llm):
+async def test_files_come_by_button_paste_drop_and_ask_pie(panel, model):
     async with panel.page.expect_file_chooser() as chooser:
         await panel.page.get_by_role("button", name="Attach files").click()
     await (await chooser.value).set_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"alpha"})
@@ -157,7 +157,7 @@ async def test_files_come_by_button_paste_drop_and_ask_pie(panel, llm):
     await expect(chips).to_have_count(4)
     await expect(panel.page.locator(".toast")).to_contain_text("huge.bin was not attached")
     await panel.page.get_by_role("button", name="Dismiss").click()
-    llm.script("Read.")
+    model.script("Read.")
     await panel.send("Read these")
     await panel.idle()
     names = await panel.page.locator(".user .chip").all_inner_texts()
@@ -165,30 +165,30 @@ async def test_files_come_by_button_paste_drop_and_ask_pie(panel, llm):
     await expect(chips).to_have_count(0)
 
 
-async def test_a_slash_offers_skills_and_their_inputs_become_a_form(panel, llm):
+async def test_a_slash_offers_skills_and_their_inputs_become_a_form(panel, model):
     folder = panel.desktop.home / "skills/greet"
     folder.mkdir(parents=True)
     schema = "parameters:\n  type: object\n  properties:\n    who: {type: string}\n  required: [who]"
     (folder / "SKILL.md").write_text(f"---\nname: greet\ndescription: Greets somebody\n{schema}\n---\nGreet them.")
-    llm.script("Hello.")
+    model.script("Hello.")
     await panel.input.press_sequentially("/gree")
     await expect(panel.page.get_by_role("listbox", name="Suggestions")).to_contain_text("Greets somebody")
     await panel.input.press("Enter")
     await expect(panel.page.get_by_label("who")).to_be_focused()
     await panel.page.keyboard.type("Grace\n")
     await expect(panel.answers).to_have_text(["Hello."])
-    assert "Grace" in sent(llm.requests[0])
+    assert "Grace" in sent(model.requests[0])
     await expect(panel.page.locator(".parameters")).to_have_count(0)
 
 
-async def test_a_waiting_conversation_shows_on_the_toolbar_and_in_the_others(panel, llm, web):
+async def test_a_waiting_conversation_shows_on_the_toolbar_and_in_the_others(panel, model, web):
     def badge():
         return panel.page.evaluate("chrome.action.getBadgeText({})")
 
     async def is_clear():
         return await badge() == ""
 
-    llm.script(call("ask_user", question="Which city?"), "Second.", "Oslo it is.")
+    model.script(call("ask_user", question="Which city?"), "Second.", "Oslo it is.")
     await panel.tab.goto(web.page(FORM))
     await panel.send("Book a trip")
     await panel.page.locator(".question").wait_for()
@@ -204,8 +204,8 @@ async def test_a_waiting_conversation_shows_on_the_toolbar_and_in_the_others(pan
     await eventually(is_clear)
 
 
-async def test_the_drawer_searches_renames_exports_archives_restores_and_deletes(panel, llm):
-    llm.script("The 发票号码 is in the blue folder.")
+async def test_the_drawer_searches_renames_exports_archives_restores_and_deletes(panel, model):
+    model.script("The 发票号码 is in the blue folder.")
     await panel.send("Where is it?")
     await panel.idle()
     drawer = panel.page.locator(".drawer")
@@ -236,9 +236,9 @@ async def test_the_drawer_searches_renames_exports_archives_restores_and_deletes
     await expect(panel.page.locator(".greeting")).to_be_visible()
 
 
-async def test_a_task_and_a_draft_outlast_the_panel(panel, llm):
+async def test_a_task_and_a_draft_outlast_the_panel(panel, model):
     release = threading.Event()
-    llm.script(held(release, "Done meanwhile."))
+    model.script(held(release, "Done meanwhile."))
     await panel.page.select_option("#mode", "read_only")
     await panel.send("Take your time")
     await panel.input.fill("Half a thought")
@@ -250,7 +250,7 @@ async def test_a_task_and_a_draft_outlast_the_panel(panel, llm):
     await expect(panel.page.locator("#mode")).to_have_value("read_only")
 
 
-async def test_axe_finds_no_violation_on_any_screen(panel, llm, web):
+async def test_axe_finds_no_violation_on_any_screen(panel, model, web):
     async def check(screen):
         for scheme in ("light", "dark"):
             await panel.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
@@ -263,7 +263,7 @@ async def test_axe_finds_no_violation_on_any_screen(panel, llm, web):
     await panel.input.fill("@")
     await panel.page.get_by_role("listbox", name="Suggestions").wait_for()
     await check("welcome")
-    llm.script([RICH, call("snapshot"), call("click", target="Save")])
+    model.script([RICH, call("snapshot"), call("click", target="Save")])
     await panel.send("Save it")
     await expect(panel.card.locator("[data-choice=approve]")).to_be_enabled()
     await check("card")
@@ -285,19 +285,19 @@ async def test_axe_finds_no_violation_on_any_screen(panel, llm, web):
     assert problems == set()
 
 
-async def test_the_element_acted_on_is_outlined_without_changing_the_page(panel, llm, web):
+async def test_the_element_acted_on_is_outlined_without_changing_the_page(panel, model, web):
     await panel.tab.goto(
         web.page("<button onclick='window.seen = this.getAnimations().map((each) => each.id)'>Show</button>")
     )
     before = await panel.tab.content()
-    llm.script(call("click", target="Show"), "Shown.")
+    model.script(call("click", target="Show"), "Shown.")
     await panel.send("Show it")
     await panel.idle()
     assert await panel.tab.evaluate("seen") == ["pie-highlight"]
     assert await panel.tab.content() == before
 
 
-async def test_the_shortcuts_are_bound_and_a_window_of_its_own_follows_the_browsers_page(panel, llm, web):
+async def test_the_shortcuts_are_bound_and_a_window_of_its_own_follows_the_browsers_page(panel, model, web):
     commands = await panel.page.evaluate("chrome.commands.getAll()")
     assert {each["name"] for each in commands if each["shortcut"]} == {"_execute_action", "new-conversation", "stop"}
     await panel.tab.goto(web.page("<p>Total: 42"))
@@ -305,8 +305,8 @@ async def test_the_shortcuts_are_bound_and_a_window_of_its_own_follows_the_brows
         await panel.page.evaluate("chrome.windows.create({ url: location.href + '?window', type: 'popup' })")
     window = Panel(await opened.value, panel.desktop)
     await expect(window.page.locator(".page-chip")).to_have_text("Test")
-    llm.script("42")
+    model.script("42")
     await window.send("Total?")
     await window.idle()
     await window.page.close()
-    assert "Total: 42" in sent(llm.requests[0])
+    assert "Total: 42" in sent(model.requests[0])

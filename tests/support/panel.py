@@ -19,9 +19,20 @@ class Panel:
         self.card = page.locator(".card.open")
 
     async def add_model(self, model):
-        """Save the scripted model as the default, without going through Settings."""
+        """Save the scripted model as the default, without going through Settings. Returns the provider's name."""
         form = {"kind": "openai-compatible", "base_url": model.base_url, "model": "scripted"}
-        await self.call("SaveProvider", form=form, key="")
+        return await self.call("SaveProvider", form=form, key="")
+
+    async def reset(self):
+        """Stop every task, forget the site rules, and show a new conversation."""
+        for active in await self.call("ActiveConversations"):
+            await self.call("StopTask", conversation=active["id"])
+        for rule in await self.call("ListRules"):
+            await self.call("RemoveRule", rule=rule)
+        await self.page.evaluate("document.querySelector('dialog[open]')?.close()")
+        await self.close_settings()
+        await self.page.locator("#new").click()
+        await self.input.fill("")
 
     async def call(self, method, **params):
         """A request to the host, as the panel makes it."""
