@@ -11,10 +11,11 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any
 
-from benchmarks.peers.chromium import BROWSER_ARGS, bare_chromium
+from benchmarks.peers.chromium import bare_chromium
 from benchmarks.peers.install import HERE, NODE_MODULES, PAGE_AGENT_BUNDLE, python_of
 from benchmarks.peers.pages import CHOICE, FIELDS
 from pie_host import Pie
+from tests.support.web import OFFLINE_ARGS
 
 BUTTON = "Proceed"
 NO_PHONING_HOME = {
@@ -64,7 +65,7 @@ class PieAgent(Agent):
     scopes = ("view", "page")
 
     async def start(self, stack: AsyncExitStack) -> None:
-        self.pie = await stack.enter_async_context(Pie.launch(browser_args=BROWSER_ARGS, on_card=lambda _: "approve"))
+        self.pie = await stack.enter_async_context(Pie.launch(browser_args=OFFLINE_ARGS, on_card=lambda _: "approve"))
 
     async def open(self, url: str) -> None:
         await self.pie.reset()  # Each page is a task of its own.

@@ -18,8 +18,6 @@ from pie_host.browser.catalogue import find_browser
 from pie_host.browser.launcher import HEADLESS_ARGS, quit_browser
 from tests.support.web import OFFLINE_ARGS
 
-# The first flag hides a warning bar that would shorten some tabs. The second then leaves 1280x800.
-BROWSER_ARGS = [*OFFLINE_ARGS, "--test-type", "--window-size=1280,887"]
 DEBUGGING = "--remote-debugging-port=0"
 
 
@@ -74,7 +72,7 @@ async def first_tab(profile: Path) -> AsyncIterator[Tab]:
 @asynccontextmanager
 async def bare_chromium() -> AsyncIterator[Tab]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        flags = [f"--user-data-dir={profile}", "--no-first-run", DEBUGGING, *HEADLESS_ARGS, *BROWSER_ARGS]
+        flags = [f"--user-data-dir={profile}", "--no-first-run", DEBUGGING, *HEADLESS_ARGS, *OFFLINE_ARGS]
         flags += ["--no-sandbox"] * (os.geteuid() == 0)
         quiet = subprocess.DEVNULL
         process = subprocess.Popen([find_browser(), *flags, "about:blank"], stdout=quiet, stderr=quiet)

@@ -12,10 +12,11 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.peers.agents import Agent
-from benchmarks.peers.chromium import BROWSER_ARGS, DEBUGGING, Tab, bare_chromium, first_tab
+from benchmarks.peers.chromium import DEBUGGING, Tab, bare_chromium, first_tab
 from benchmarks.peers.pages import CLICKS, FORM_RESULT, REAL_PAGES, Site
 from pie_host import Pie
 from tests.support.model import ScriptedModel
+from tests.support.web import OFFLINE_ARGS
 
 LOOKS = 5
 ACTIONS = 5
@@ -108,7 +109,7 @@ class Dormant:
 async def measure_dormant_shim(site: Site) -> Dormant:
     result = Dormant([], [], [])
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        async with Pie.launch(browser_args=[*BROWSER_ARGS, DEBUGGING], profile=profile) as pie, bare_chromium() as bare:
+        async with Pie.launch(browser_args=[*OFFLINE_ARGS, DEBUGGING], profile=profile) as pie, bare_chromium() as bare:
             await pie.open(site.url("click"))
             async with first_tab(Path(profile)) as tab:
                 for page in REAL_PAGES:

@@ -1,28 +1,32 @@
 // Stops a watched tab's navigations, redirects included, before they reach an origin outside the task.
+// Each change of a rule empties Chrome's memory cache, which halves the speed of the next load, so changes are few.
 
 const { declarativeNetRequest: rules } = chrome;
 // Below this, session rules are other files' to use.
 const FIRST_RULE = 1000;
 
-/** @type {Map<number, {key: string, ids: number[]}>} */
+/**
+ * `ownLoads` is whether the rules cover Pie's own loads, and `loading` whether the task is making one now.
+ * @typedef {{origins: string[], ownLoads: boolean, loading: boolean, ids: number[]}} Fence
+ */
+/** @type {Map<number, Fence>} */
 const fences = new Map();
 let lastRule = FIRST_RULE;
 // Session rules outlive the worker, and with it the task that they were for.
-let updated = rules
-  .getSessionRules()
-  .then((old) => rules.updateSessionRules({ removeRuleIds: old.map(({ id }) => id).filter((id) => id >= FIRST_RULE) }));
+let updated = rules.getSessionRules().then((old) => {
+  const removeRuleIds = old.map(({ id }) => id).filter((id) => id >= FIRST_RULE);
+  return removeRuleIds.length ? rules.updateSessionRules({ removeRuleIds }) : undefined;
+});
 
-/** @param {chrome.declarativeNetRequest.UpdateRuleOptions} change */
-function update(change) {
-  updated = updated.catch(() => {}).then(() => rules.updateSessionRules(change));
+/** @param {number[]} removeRuleIds @param {chrome.declarativeNetRequest.Rule[]} addRules */
+function update(removeRuleIds, addRules) {
+  if (removeRuleIds.length || addRules.length)
+    updated = updated.catch(() => {}).then(() => rules.updateSessionRules({ removeRuleIds, addRules }));
   return updated;
 }
 
-/** @param {Wire.WatchTab} request */
-export function fence({ tab, origins, loading }) {
-  const key = `${loading} ${origins}`;
-  const before = fences.get(tab);
-  if (before?.key === key) return updated;
+/** @param {number} tab @param {string[]} origins @param {boolean} loading */
+function build(tab, origins, loading) {
   const sites = origins.filter((origin) => /^https?:/.test(origin) && URL.canParse(origin));
   // What the user types in the address bar has no initiator, so it is never stopped.
   const initiatorDomains = [
@@ -43,19 +47,34 @@ export function fence({ tab, origins, loading }) {
         ...sites.map((origin) => rule("allow", { urlFilter: `|${origin}/` })),
       ]
     : [];
-  fences.set(tab, { key, ids: addRules.map(({ id }) => id) });
-  return update({ removeRuleIds: before?.ids ?? [], addRules });
+  const before = fences.get(tab);
+  fences.set(tab, { origins, ownLoads: loading, loading, ids: addRules.map(({ id }) => id) });
+  return update(before?.ids ?? [], addRules);
+}
+
+/** @param {Wire.WatchTab} request */
+export function fence({ tab, origins, loading }) {
+  const standing = fences.get(tab);
+  if (!standing || `${standing.origins}` !== `${origins}` || (loading && !standing.ownLoads))
+    return build(tab, origins, loading);
+  standing.loading = loading;
+  return updated;
+}
+
+/** A load that no action asked for is the user's, and may go anywhere. @param {number} tab */
+export function openFenceForUser(tab) {
+  const standing = fences.get(tab);
+  return standing?.ownLoads && !standing.loading ? build(tab, standing.origins, false) : updated;
 }
 
 /** @param {number} tab */
 export function unfence(tab) {
-  const removeRuleIds = fences.get(tab)?.ids ?? [];
+  const ids = fences.get(tab)?.ids ?? [];
   fences.delete(tab);
-  return update({ removeRuleIds });
+  return update(ids, []);
 }
 
 /** Whether the fence, and not another extension, is what blocked this address. @param {number} tab @param {string} origin */
 export function isFencedOut(tab, origin) {
-  const key = fences.get(tab)?.key;
-  return key !== undefined && !key.split(/[ ,]/).includes(origin);
+  return fences.get(tab)?.origins.includes(origin) === false;
 }

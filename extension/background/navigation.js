@@ -1,5 +1,6 @@
 // Follows each tab's navigations, so that an action returns when the one it started has ended.
 
+import { openFenceForUser } from "./fence.js";
 import { answer } from "./host.js";
 import { shimReady } from "./shim.js";
 import { liveTab } from "./tabs.js";
@@ -7,7 +8,7 @@ import { liveTab } from "./tabs.js";
 const LOAD_LIMIT_MS = 30_000;
 // A page can announce a navigation that never begins, as when its own script cancels it.
 const START_LIMIT_MS = 1000;
-const BLANK_LIMIT_MS = 3000;
+const OWN_START_LIMIT_MS = 3000;
 const TAB_POLL_MS = 50;
 
 /** @typedef {{loading: Map<number, string>, begun: number, events: number, error: string | null, requested: string, wake: Set<() => void>}} Progress */
@@ -33,6 +34,10 @@ function progressOf(tab) {
 const on = (update) => (/** @type {Navigation} */ event) => {
   if (event.documentLifecycle === "prerender") return;
   const progress = progressOf(event.tabId);
+  // A new tab's blank page would pass for the navigation that is asked for next, and its events can come late.
+  // Only the event that starts a navigation has no document.
+  const isBlank = event.frameId === 0 && event.url === "about:blank";
+  if (isBlank && (event.documentId ? progress.requested !== event.url : !progress.begun)) return;
   update(progress, event);
   progress.events++;
   for (const wake of progress.wake) wake();
@@ -127,14 +132,10 @@ export async function arrival(tab, frame, since) {
  * @param {number} tab @param {() => Promise<unknown>} request @returns {Promise<Wire.Loaded>}
  */
 export async function afterRequesting(tab, request) {
-  await shimReady();
-  // A new tab's blank page would pass for the navigation that is asked for next.
-  await untilTab(tab, ({ url, pendingUrl }) => (pendingUrl ? pendingUrl !== "about:blank" : !!url));
+  await Promise.all([shimReady(), openFenceForUser(tab)]);
   const since = navigationCount(tab);
   await request();
-  // The blank page's own events can also come late.
-  const begun = () => navigationCount(tab) > since && progressOf(tab).requested !== "about:blank";
-  await until(tab, begun, (await liveTab(tab)).url === "about:blank" ? BLANK_LIMIT_MS : START_LIMIT_MS);
+  await until(tab, () => navigationCount(tab) > since, OWN_START_LIMIT_MS);
   const inTime = await untilTab(tab, ({ pendingUrl }) => !pendingUrl);
   return inTime ? arrival(tab, 0, -1) : { timed_out: true };
 }

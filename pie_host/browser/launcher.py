@@ -18,8 +18,10 @@ from pie_host.protocol.paths import bundled, private_folder
 
 HEADLESS_ARGS = [
     "--headless",
-    # Leaves a viewport of at least 1280x800.
-    "--window-size=1280,943",
+    # With no toolbar, no time goes on drawing a spinner that nobody sees.
+    "--kiosk",
+    "--screen-info={1280x800}",
+    "--window-size=1280,800",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
