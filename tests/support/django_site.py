@@ -26,16 +26,17 @@ class DjangoSite:
 
 
 @contextmanager
-def django_site(folder):
-    """Customers are at /admin/shop/customer/."""
-    with subprocess.Popen([sys.executable, "-P", __file__, folder], stdout=subprocess.PIPE, text=True) as server:
+def django_site(folder, model="customer"):
+    """The model is "customer" or "product", and is at /admin/shop/<model>/."""
+    command = [sys.executable, "-P", __file__, folder, model]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield DjangoSite(f"http://django.test:{int(server.stdout.readline())}", Path(folder, "django.db"))
         finally:
             server.terminate()
 
 
-def _serve(folder):
+def _serve(folder, model):
     import types
 
     import django
@@ -102,12 +103,27 @@ def _serve(folder):
         def __str__(self):
             return self.name
 
-    admin.site.register(
-        Customer, list_display=["name", "email", "city", "plan"], search_fields=["name"], list_filter=["plan"]
-    )
+    class Product(models.Model):
+        sku = models.CharField("SKU", max_length=20)
+        name = models.CharField(max_length=100)
+        category = models.CharField(max_length=20)
+        price = models.DecimalField(max_digits=8, decimal_places=2)
+
+        class Meta:
+            app_label = "shop"
+            ordering = ("sku",)
+
+        def __str__(self):
+            return self.name
+
+    shown, columns, options = {
+        "customer": (Customer, ["name", "email", "city", "plan"], {"list_filter": ["plan"]}),
+        "product": (Product, ["sku", "name", "category", "price"], {"list_filter": ["category"], "list_editable": ["price"]}),
+    }[model]
+    admin.site.register(shown, list_display=columns, search_fields=["name"], **options)
     call_command("migrate", verbosity=0)
     with connection.schema_editor() as editor:
-        editor.create_model(Customer)
+        editor.create_model(shown)
     user = auth.get_user_model().objects.create_superuser("admin")
 
     def login(request):
@@ -121,4 +137,4 @@ def _serve(folder):
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1])
+    _serve(*sys.argv[1:])
