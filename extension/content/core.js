@@ -31,6 +31,32 @@ function report(name, params) {
   return chrome.runtime.sendMessage({ report: name, params, document: DOCUMENT_ID });
 }
 
+/** @type {Map<Function, Map<Element, any>> | null} */
+let findings = null;
+
+/**
+ * Runs `look`, which must neither change the page nor wait. Meanwhile `once` works nothing out twice.
+ * @template T @param {() => T} look
+ */
+function whileStill(look) {
+  const outer = findings;
+  findings ??= new Map();
+  try {
+    return look();
+  } finally {
+    findings = outer;
+  }
+}
+
+/** @template T @param {(element: Element) => T} find @param {Element} element @returns {T} */
+function once(find, element) {
+  if (!findings) return find(element);
+  const known = findings.get(find) ?? new Map();
+  findings.set(find, known);
+  if (!known.has(element)) known.set(element, find(element));
+  return known.get(element);
+}
+
 /** A sandboxed frame has no origin of its own, so it counts as the site that it came from. */
 function frameOrigin() {
   return [self.origin, location.origin, ...location.ancestorOrigins].find((origin) => origin !== "null") ?? "null";

@@ -265,16 +265,10 @@ function locate(request, survey) {
   };
 }
 
-answer("Locate", (request) => {
-  hearListeners(document);
-  return locate(request, request.name == null ? null : surveyLabels([request]));
-});
-
-answer("LocateForm", ({ requests }) => {
-  hearListeners(document);
-  const survey = requests.some(({ name }) => name != null)
-    ? surveyLabels(requests.filter(({ name }) => name != null))
-    : null;
+/** The leading requests that each match one element. @param {Wire.Locate[]} requests */
+function locateForm(requests) {
+  const labelled = requests.filter(({ name }) => name != null);
+  const survey = labelled.length ? surveyLabels(labelled) : null;
   /** @type {Wire.Located[]} */
   const located = [];
   try {
@@ -289,4 +283,14 @@ answer("LocateForm", ({ requests }) => {
     if (!(error instanceof PageError)) throw error;
   }
   return located;
+}
+
+answer("Locate", (request) => {
+  hearListeners(document);
+  return whileStill(() => locate(request, request.name == null ? null : surveyLabels([request])));
+});
+
+answer("LocateForm", ({ requests }) => {
+  hearListeners(document);
+  return whileStill(() => locateForm(requests));
 });

@@ -29,6 +29,9 @@
   /** @type {Map<string, (params: any) => unknown>} */
   const handlers = new Map();
 
+  /** @type {(() => void)[]} */
+  const setUps = [];
+
   const causeNow = () => running ?? (ambient === PAGE ? idle : ambient);
 
   /** Credits the current task, and the promise callbacks that follow it, to `cause`. @param {Cause} cause */
@@ -136,7 +139,19 @@
   followCancelling("clearInterval", "timer");
   followCancelling("cancelAnimationFrame", "frame");
 
+  /** @type {Shim["lazily"]} */
+  function lazily(setUp) {
+    let done = false;
+    const ensure = () => {
+      if (!done) setUp();
+      done = true;
+    };
+    setUps.push(ensure);
+    return ensure;
+  }
+
   handlers.set("begin", (details) => {
+    for (const ensure of setUps.splice(0)) ensure();
     pending.clear();
     running = null;
     ambient = { origin: { ...details, kind: "action" }, waited: 0 };
@@ -170,6 +185,6 @@
   });
 
   // For the shim's other files, which add to it. seal.js removes it before the page runs.
-  const shared = { answer: handlers.set.bind(handlers), tell, wrap, causeNow, enter, begin, end, follow, suspect };
-  Object.assign(window, { pieShim: shared });
+  const answer = handlers.set.bind(handlers);
+  window.pieShim = { answer, tell, wrap, lazily, causeNow, enter, begin, end, follow, suspect };
 })();

@@ -1,7 +1,7 @@
 // Follows fetches, XHRs, sockets and databases, so that an action can wait for those that it started.
 
 (() => {
-  const { wrap, causeNow, enter, begin, end, follow } = window.pieShim;
+  const { wrap, lazily, causeNow, enter, begin, end, follow } = window.pieShim;
   // Nothing says whether a message will be answered at all.
   const SOCKET_REPLY_MS = 500;
   const listen = EventTarget.prototype.addEventListener;
@@ -9,32 +9,35 @@
   const causes = new WeakMap();
 
   wrap(window, "fetch", (native, self, args) => {
+    followReplies();
     const cause = causeNow();
     const label = `a request to ${args[0]?.url ?? args[0]}`;
     return follow(Reflect.apply(native, self, args), label, cause, (response) => causes.set(response, cause));
   });
 
-  for (const name of ["arrayBuffer", "blob", "formData", "json", "text"]) {
-    wrap(Response.prototype, name, (native, response, args) =>
-      follow(Reflect.apply(native, response, args), `a reply from ${response.url}`, causes.get(response)),
-    );
-  }
+  const followReplies = lazily(() => {
+    for (const name of ["arrayBuffer", "blob", "formData", "json", "text"]) {
+      wrap(Response.prototype, name, (native, response, args) =>
+        follow(Reflect.apply(native, response, args), `a reply from ${response.url}`, causes.get(response)),
+      );
+    }
 
-  // A reply that is read piece by piece passes its cause on through streams to their readers.
-  /** @type {Parameters<Shim["wrap"]>[2]} */
-  const inherit = (native, source, args) => {
-    const derived = Reflect.apply(native, source, args);
-    const cause = causes.get(source);
-    if (cause && derived) causes.set(/** @type {object} */ (derived), cause);
-    return derived;
-  };
-  const body = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(Response.prototype, "body"));
-  wrap(body, "get", inherit);
-  Object.defineProperty(Response.prototype, "body", body);
-  for (const name of ["getReader", "pipeThrough"]) wrap(ReadableStream.prototype, name, inherit);
-  wrap(ReadableStreamDefaultReader.prototype, "read", (native, reader, args) => {
-    const piece = /** @type {Promise<unknown>} */ (Reflect.apply(native, reader, args));
-    return causes.has(reader) ? follow(piece, "a streamed reply", causes.get(reader)) : piece;
+    // A reply that is read piece by piece passes its cause on through streams to their readers.
+    /** @type {Parameters<Shim["wrap"]>[2]} */
+    const inherit = (native, source, args) => {
+      const derived = Reflect.apply(native, source, args);
+      const cause = causes.get(source);
+      if (cause && derived) causes.set(/** @type {object} */ (derived), cause);
+      return derived;
+    };
+    const body = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(Response.prototype, "body"));
+    wrap(body, "get", inherit);
+    Reflect.defineProperty(Response.prototype, "body", body);
+    for (const name of ["getReader", "pipeThrough"]) wrap(ReadableStream.prototype, name, inherit);
+    wrap(ReadableStreamDefaultReader.prototype, "read", (native, reader, args) => {
+      const piece = /** @type {Promise<unknown>} */ (Reflect.apply(native, reader, args));
+      return causes.has(reader) ? follow(piece, "a streamed reply", causes.get(reader)) : piece;
+    });
   });
 
   /** @param {EventTarget} target @param {string[]} endings @param {Omit<Work, "since">} work */

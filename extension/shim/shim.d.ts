@@ -31,6 +31,8 @@ interface Shim {
   /** Reaches `onShim(name, listener)` in the content script. */
   tell(name: string, params?: unknown): void;
   wrap(owner: any, name: string, apply: (native: any, self: any, args: any[]) => unknown): void;
+  /** Puts off `setUp` until Pie's first action, or until the function that this returns is called. */
+  lazily(setUp: () => void): () => void;
   causeNow(): Cause;
   enter(cause: Cause): void;
   /** The action in progress waits from `begin` to `end`, if `cause` stems from it. */
