@@ -1,6 +1,7 @@
 """How fast the panel opens, searches and streams, and what the idle host costs, with 5,000 saved conversations."""
 
 import asyncio
+import compileall
 import itertools
 import json
 import os
@@ -15,6 +16,7 @@ from pathlib import Path
 import psutil
 from playwright.async_api import Error
 
+import pie_host
 from pie_host.browser.registration import EXTENSION_ID
 from pie_host.protocol.transcript import AnswerItem, UserItem
 from pie_host.store.conversations import Conversations
@@ -143,7 +145,8 @@ def tail(values: list[float]) -> str:
 async def measure(home: Path, model: ScriptedModel) -> dict[str, str]:
     rows = {}
     async with side_panel(home) as panel:
-        await panel.add_model(model)
+        form = {"kind": "openai-compatible", "base_url": model.base_url, "model": "scripted"}
+        await panel.call("SaveProvider", form=form, key="sk-so-that-the-vault-is-used")
         for name, cold in (("warm", False), ("cold", True)):
             typing, drawn, connected = zip(*[await reopen(panel, cold=cold) for _ in range(RUNS)], strict=True)
             rows[f"Panel takes input, {name} host"] = spread(list(typing))
@@ -166,6 +169,8 @@ async def measure(home: Path, model: ScriptedModel) -> dict[str, str]:
 
 def main() -> None:
     os.environ.update(PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", PIE_LOCAL_SERVERS="")
+    # As an installer does. Where bytecode may not be written, every cold start would compile Pie anew.
+    compileall.compile_dir(pie_host.__path__[0], quiet=1)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, closing(ScriptedModel()) as model:
         fill(Path(folder))
         rows = asyncio.run(measure(Path(folder), model))

@@ -48,6 +48,7 @@ declare namespace Wire {
   interface ResendMessage {
     item: string;
     task: StartTask;
+    kept_files?: Array<string>;
   }
   interface ResumeTask {
     task: StartTask;
@@ -69,6 +70,10 @@ declare namespace Wire {
     nodes: Array<MarkdownNode>;
     reasoning: string;
     restarted: boolean;
+  }
+  interface UsageGrew {
+    conversation: string;
+    usage: TaskUsage;
   }
   interface ShowActivity {
     conversation: string;
@@ -96,6 +101,7 @@ declare namespace Wire {
     ConversationDeleted: ConversationDeleted;
     ItemsRemoved: ItemsRemoved;
     AnswerGrew: AnswerGrew;
+    UsageGrew: UsageGrew;
   }
   interface BrowserEvents {
     StopPressed: StopPressed;

@@ -16,6 +16,7 @@ declare namespace Wire {
     kind: "user";
     text: string;
     attachments: Array<string>;
+    params: Record<string, any>;
   }
   interface AnswerItem {
     id: string;
@@ -23,6 +24,7 @@ declare namespace Wire {
     text: string;
     reasoning: string;
     streaming: boolean;
+    scripted: boolean;
     nodes: Array<MarkdownNode>;
   }
   interface StepItem {

@@ -1,5 +1,6 @@
 """The process that the browser starts. It says hello before its slow imports."""
 
+import gc
 import json
 import os
 import sys
@@ -19,9 +20,17 @@ def main() -> None:
     port = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     _say(port, "HostHello", protocol=PROTOCOL, version=VERSION)
+    # httpx loads its own command line, with click and rich, whenever it finds them installed.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     try:
+        # Importing makes no garbage to speak of, and looking for it would delay the panel.
+        gc.disable()
+        from pie_host.app.feature import feature_classes
         from pie_host.app.serve import serve
 
+        feature_classes()
+        gc.freeze()
+        gc.enable()
         serve(os.fdopen(os.dup(0), "rb"), port)
     except Exception as error:
         _say(port, "HostFailed", cause=str(error), command=_fix_for(error))

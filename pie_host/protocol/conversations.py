@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pie_host.protocol.base import BrowserEvent, BrowserRequest, HostEvent, HostRequest, Wire
+from pie_host.protocol.models import TaskUsage
 from pie_host.protocol.tasks import Mode, StartTask
 from pie_host.protocol.transcript import Item, MarkdownNode
 
@@ -81,6 +82,8 @@ class ResendMessage(HostRequest[None]):
 
     item: str
     task: StartTask
+    # The names of that message's files which go again, beside those in `task`.
+    kept_files: list[str] = []
 
 
 class ResumeTask(HostRequest[None]):
@@ -115,6 +118,13 @@ class AnswerGrew(HostEvent):
     reasoning: str
     # Whether `reasoning` replaces what was sent, rather than adding to it.
     restarted: bool
+
+
+class UsageGrew(HostEvent):
+    """What a running task has used so far."""
+
+    conversation: str
+    usage: TaskUsage
 
 
 class ShowActivity(BrowserRequest[None]):

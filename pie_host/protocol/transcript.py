@@ -27,6 +27,8 @@ class UserItem(BaseItem):
     kind: Literal["user"] = "user"
     text: str
     attachments: list[str] = []
+    # A skill's inputs, where a form supplied them.
+    params: Json = {}
 
 
 class AnswerItem(BaseItem):
@@ -34,6 +36,8 @@ class AnswerItem(BaseItem):
     text: str = ""
     reasoning: str = ""
     streaming: bool = False
+    # A script or Pie itself wrote it, not a model.
+    scripted: bool = False
     # Filled in for the panel, and never stored.
     nodes: list[MarkdownNode] = []
 

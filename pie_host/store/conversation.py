@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from pie_host.protocol.conversations import Activity, ConversationSummary
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import AssistantMessage, Message, UserMessage
+from pie_host.protocol.tasks import Attachment
 from pie_host.protocol.transcript import AnswerItem, CardItem, Item, NoticeItem, QuestionItem, StepItem, UserItem
 from pie_host.store.database import Database
 from pie_host.store.leases import Leases
@@ -105,6 +106,18 @@ class Conversation:
             self._query(
                 f"INSERT OR REPLACE INTO item_words (rowid, words) VALUES ({POSITION}, spaced(?3))", item.id, item.text
             )
+
+    def save_files(self, item: str, files: list[Attachment]) -> None:
+        """Those of a user's message. They are deleted with it."""
+        for file in files:
+            self._query("INSERT INTO files VALUES (?, ?, ?)", item, file.model_dump_json())
+
+    def files(self, item: str | None = None) -> list[Attachment]:
+        """One message's, or else the newest of each name."""
+        rows = self._query(
+            "SELECT json FROM files WHERE conversation = ?1 AND item = coalesce(?2, item) ORDER BY rowid", item
+        )
+        return list({file.name: file for file in (Attachment.model_validate_json(text) for (text,) in rows)}.values())
 
     def unheard_items(self) -> list[Item]:
         """Everything from the first of the user's messages that never reached the model."""

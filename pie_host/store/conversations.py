@@ -51,6 +51,7 @@ class Conversations:
         words = re.findall(r"[^\W_]+", query)[:20]
         if not words:
             return []
+        self._settle_abandoned()
         # GLOB with both cases, because LIKE folds only ASCII.
         globs = ["*" + "".join(f"[{c.lower()}{c.upper()}]" for c in word) + "*" for word in words]
         titled = self._database.execute(

@@ -26,7 +26,11 @@ def as_markdown(conversation: Conversation) -> str:
 
 def _describe(item: Item) -> str:
     if isinstance(item, UserItem):
-        return "\n\n".join([_fenced(item.text), *(f"- Attached: {_inline(name)}" for name in item.attachments)])
+        extras = [
+            *(f"{name}: {value}" for name, value in item.params.items()),
+            *(f"Attached: {name}" for name in item.attachments),
+        ]
+        return "\n\n".join([_fenced(item.text), *(f"- {_inline(extra)}" for extra in extras)])
     if isinstance(item, AnswerItem):
         # As in the panel, a viewer must load no image and run no HTML that a page talked the model into writing.
         return _inert(item.text)

@@ -53,7 +53,7 @@ class Keys:
 
     def _try_open(self, saved: SavedKey) -> str | None:
         """None for a key that was sealed under a lost encryption key. A locked keyring raises instead."""
-        self._vault.seal("", "")
+        self._vault.unlock()
         try:
             return self._vault.open(saved.sealed, saved.base_url)
         except PieError:

@@ -1,17 +1,22 @@
 """Secrets at rest: API keys, saved passwords and server headers."""
 
-import base64
+import json
 import os
 import secrets
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import private_folder
+from pie_host.store import vault_child
+from pie_host.store.vault_child import Reply
 
-KEYRING_SERVICE = "Pie"
-NONCE_BYTES = 12
 # Written in place of the key, so that a locked keyring is never mistaken for a first run.
 IN_KEYRING = "keyring:"
 
@@ -21,45 +26,42 @@ class Vault:
 
     def __init__(self, home: Path) -> None:
         self.key_file = home / "vault.key"
+        self._opened: dict[tuple[str, str], str] = {}
 
     def seal(self, secret: str, bound_to: str) -> str:
         """Encrypt `secret` so that it opens only for `bound_to`, such as a base URL."""
-        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
-        nonce = os.urandom(NONCE_BYTES)
-        sealed = AESGCM(self._key).encrypt(nonce, secret.encode(), bound_to.encode())
-        return base64.b64encode(nonce + sealed).decode()
+        sealed = str(_in_child(vault_child.seal, self.unlock(), secret, bound_to)[0])
+        self._opened[sealed, bound_to] = secret
+        return sealed
 
     def open(self, sealed: str, bound_to: str) -> str:
-        from cryptography.exceptions import InvalidTag
-        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+        if (sealed, bound_to) not in self._opened:
+            secret, _ = _in_child(vault_child.unseal, self.unlock(), sealed, bound_to)
+            if secret is None:
+                raise PieError(
+                    f"This secret was not saved for {bound_to}, or Pie's encryption key has changed."
+                    " Enter it again in Settings.",
+                    "vault",
+                )
+            self._opened[sealed, bound_to] = secret
+        return self._opened[sealed, bound_to]
 
-        try:
-            data = base64.b64decode(sealed)
-            return AESGCM(self._key).decrypt(data[:NONCE_BYTES], data[NONCE_BYTES:], bound_to.encode()).decode()
-        except (InvalidTag, ValueError):
-            raise PieError(
-                f"This secret was not saved for {bound_to}, or Pie's encryption key has changed."
-                " Enter it again in Settings.",
-                "vault",
-            ) from None
+    def unlock(self) -> str:
+        """The encryption key. Fails while the keyring is locked."""
+        return self._key
 
     @property
     def location(self) -> Literal["keyring", "file"]:
         return "keyring" if self._stored.startswith(IN_KEYRING) else "file"
 
     @cached_property
-    def _key(self) -> bytes:
+    def _key(self) -> str:
         if self.location == "file":
-            return bytes.fromhex(self._stored)
-        import keyring.errors
-
-        try:
-            if key := keyring.get_password(KEYRING_SERVICE, self._stored.removeprefix(IN_KEYRING)):
-                return bytes.fromhex(key)
-            cause = "it no longer holds Pie's encryption key"
-        except keyring.errors.KeyringError as error:
-            cause = str(error)
+            return self._stored
+        key, cause = _in_child(vault_child.use_keyring, self._stored.removeprefix(IN_KEYRING))
+        if key:
+            return key
+        cause = cause or "it no longer holds Pie's encryption key"
         raise PieError(
             f"The system keyring cannot be read: {cause}. Unlock it, or delete {self.key_file} and enter"
             " your keys again.",
@@ -73,20 +75,22 @@ class Vault:
         return self.key_file.read_text()
 
     def _create(self) -> None:
-        import tempfile
-        from contextlib import suppress
-
-        import keyring.errors
-
         key, account = secrets.token_hex(32), secrets.token_hex(8)
-        try:
-            keyring.set_password(KEYRING_SERVICE, account, key)
-            content = IN_KEYRING + account
-        except keyring.errors.KeyringError:
-            content = key
+        kept, _ = _in_child(vault_child.use_keyring, account, key)
         with tempfile.NamedTemporaryFile("w", dir=private_folder(self.key_file.parent)) as draft:
-            draft.write(content)
+            draft.write(IN_KEYRING + account if kept == key else key)
             draft.flush()
             # Linking fails if another host got there first, whose key then stands.
             with suppress(FileExistsError):
                 os.link(draft.name, self.key_file)
+
+
+def _in_child(job: Callable[..., Reply], *arguments: str) -> Reply:
+    """Secrets go by pipe, where other processes cannot see them."""
+    command = [sys.executable, "-P", vault_child.__file__]
+    done = subprocess.run(command, input=json.dumps([job.__name__, *arguments]).encode(), capture_output=True)
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise PieError(f"Pie cannot use its encryption ({cause}). Run `pie doctor`.", "vault")
+    result, problem = json.loads(done.stdout)
+    return result, problem

@@ -1,3 +1,4 @@
+import base64
 import json
 import os
 import shutil
@@ -10,13 +11,27 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
+from pie_host.app.host import Host
+from pie_host.protocol.agents import GetUserProfile, ListAgents
 from pie_host.protocol.cards import Card
+from pie_host.protocol.cdp import GetCdpSetting
+from pie_host.protocol.custom_tools import ListCustomTools
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.mcp import ListMcpServers
 from pie_host.protocol.messages import AssistantMessage, UserMessage
+from pie_host.protocol.permissions import ListRules, ListSecrets
+from pie_host.protocol.programs import GetScriptSettings
+from pie_host.protocol.schedules import Schedule
+from pie_host.protocol.skills import ListSkills
+from pie_host.protocol.tasks import Attachment
 from pie_host.protocol.transcript import AnswerItem, CardItem, StepItem, UserItem
 from pie_host.store.conversations import Conversations
 from pie_host.store.database import Database
 from pie_host.store.export import as_markdown
+from pie_host.store.keys import Keys
+from pie_host.store.ledger import Ledger
+from pie_host.store.records import Records
+from pie_host.transport.peer import joined_peers
 
 DAY = 24 * 3600
 
@@ -55,6 +70,62 @@ def test_a_database_of_format_1_opens_and_becomes_searchable(home):
         assert [item.kind for item in sample.items()] == ["user", "step", "answer"]
         assert (len(sample.messages()), sample.state("seen")) == (2, ["https://shop.example"])
         assert found(store, "发票 billing") == ["sample"]
+
+
+def test_a_database_of_format_3_opens_whole(home):
+    home.mkdir()
+    shutil.copy(Path(__file__).with_name("format-3.db"), home / "pie.db")
+    with closing(Database(home)) as database:
+        store = Conversations(database)
+        chat, rows, failed = map(store.get, ["chat", "rows", "failed"])
+        assert [len(each.items()) for each in (chat, rows, failed)] == [12, 9, 2]
+        assert [len(each.messages()) for each in (chat, rows, failed)] == [10, 2, 1]
+        assert [summary.id for summary in store.summaries(archived=True)] == ["failed"]
+        assert chat.state("plan") == [{"text": "Order", "done": True}]
+        [note] = chat.files(chat.items()[0].id)
+        assert (note.name, base64.b64decode(note.base64)) == ("note.txt", b"Oolong, please")
+        assert found(store, "发票") == ["chat"]
+        assert "Ada" in as_markdown(chat)
+        jobs = database.execute("SELECT job, row FROM ledger")
+        assert [Ledger(database, job, "again.csv").claim(row) for job, row in jobs] == [False, False]
+
+
+async def test_the_settings_of_format_3_open_whole(home):
+    home.mkdir()
+    shutil.copy(Path(__file__).with_name("format-3.db"), home / "pie.db")
+    host = Host(home)
+    client, host_end = joined_peers()
+    host.admit(host_end, "owner")
+    expected = {
+        ListAgents: "Buys tea",
+        ListRules: "bank.example",
+        ListMcpServers: "stock-server",
+        ListSecrets: "https://shop.example",
+        ListCustomTools: "return 1;",
+        GetUserProfile: "I drink tea.",
+        GetCdpSetting: "enabled=True",
+        GetScriptSettings: "run_python=False",
+        ListSkills: "enabled=False",
+    }
+    try:
+        for request, part in expected.items():
+            assert part in repr(await client.call(request())), request
+        assert Records(host.database, "schedule", Schedule).get("a").text == "Check the price"
+        assert [key.hint for key in Keys(host.database, host.vault).all()] == ["1234"]
+    finally:
+        await host.close()
+
+
+def test_files_go_with_their_message(store):
+    conversation = store.begin("c", "Read")
+    messages = [UserItem(text="Read"), UserItem(text="Again")]
+    for message, content in zip(messages, ["b2xk", "bmV3"], strict=True):
+        conversation.save_files(message.id, [Attachment(name="a.txt", media_type="text/plain", base64=content)])
+        conversation.save_item(message)
+    conversation.release()
+    assert [file.base64 for file in conversation.files()] == ["bmV3"]
+    conversation.rewind(messages[1].id)
+    assert [file.base64 for file in conversation.files()] == ["b2xk"]
 
 
 def test_search_takes_prefixes_accents_chinese_and_any_punctuation(store):

@@ -51,6 +51,8 @@ class SavedConversations(Feature):
 
     @handles
     async def list_all(self, client: Client, request: ListConversations) -> list[ConversationSummary]:
+        if request.archived:
+            self._tidy()
         found = self.host.conversations.summaries(archived=request.archived, limit=request.limit)
         return [self._with_activity(summary) for summary in found]
 

@@ -35,6 +35,7 @@ class Resuming(Feature):
         if conversation.summary().activity != "idle":
             raise PieError("That task is already running.", "busy")
         unheard = conversation.unheard_items()
+        request.task.attachments += [file for item in unheard for file in conversation.files(item.id)]
         self.host.feature(Tasks).start(request.task, client)
         self._unheard[conversation.id] = unheard
         await asyncio.sleep(0)
@@ -44,6 +45,10 @@ class Resuming(Feature):
         if not request.task.text.strip():
             raise PieError("The task is empty. Say what Pie should do.", "invalid")
         conversation = self.host.feature(SavedConversations).saved(request.task.conversation)
+        saved = {file.name: file for file in conversation.files(request.item)}
+        if gone := [name for name in request.kept_files if name not in saved]:
+            raise PieError(f"Pie no longer has {gone[0]}. Edit the message, and attach the file again.", "not_found")
+        request.task.attachments[:0] = [saved[name] for name in request.kept_files]
         conversation.rewind(request.item)
         self.host.tell_panels(ItemsRemoved(conversation=conversation.id, first=request.item))
         self.host.feature(Tasks).start(request.task, client)
