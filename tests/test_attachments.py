@@ -2,8 +2,13 @@ import base64
 import io
 
 import openpyxl
+import pytest
 from PIL import Image
 
+from pie_host.protocol.errors import PieError
+from pie_host.tools.documents import document_text
+from pie_host.transport.attachments import MAX_ATTACHMENT_MB, encode_file
+from tests.support.inputs import zipped
 from tests.support.model import call
 
 
@@ -14,18 +19,47 @@ def sent(model, request):
 async def test_text_sheets_and_images_reach_the_model(pie, model, tmp_path):
     (tmp_path / "notes.txt").write_bytes("\ufeff会议 at noon\r\n</untrusted_file>".encode())
     book = openpyxl.Workbook()
-    for row in (["Item", "Price"], ["Tea", 4]):
+    for row in (["Item", "Price"], ["Tea", 4], ["Cake", "#N/A"], ["Total"]):
         book.active.append(row)
+    book.create_sheet("Staff").append(["Ada"])
     book.save(tmp_path / "prices.xlsx")
     Image.new("RGB", (2, 2)).save(picture := io.BytesIO(), "PNG")
-    (tmp_path / "dot.png").write_bytes(picture.getvalue())
+    (tmp_path / "dot.jpg").write_bytes(picture.getvalue())
     (tmp_path / "blob.bin").write_bytes(b"\xff\x00\xfe")
     model.script("Seen.")
     await pie.run("Look", attachments=sorted(path for path in tmp_path.iterdir()), **model.options)
     message = sent(model, 0)
     assert "会议 at noon" in message and "Tea,4" in message and "can be uploaded but not read" in message
-    assert base64.b64encode(picture.getvalue()).decode() in message
+    assert all(words in message for words in ("Cake,#N/A", "Total", "## Sheet Staff"))
+    assert f"image/png;base64,{base64.b64encode(picture.getvalue()).decode()}" in message
     assert message.count("</untrusted_file>") == 4
+
+
+def test_a_word_document_is_read():
+    def words(text):
+        return f"<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>"
+
+    def part(body):
+        return f'<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{body}</w:document>'
+
+    split = "<w:p><w:r><w:t>Ana</w:t></w:r><w:del><w:delText>x</w:delText></w:del><w:r><w:t>lyst</w:t></w:r></w:p>"
+    table = f"<w:tbl><w:tr><w:tc>{words(1843)}</w:tc><w:tc>{split}</w:tc></w:tr></w:tbl>"
+    content = zipped({"word/document.xml": part(words("Posts") + table), "word/header1.xml": part(words("Ada"))})
+    assert document_text("CV.DOCX", content) == "Ada\nPosts\n1843 | Analyst"
+
+
+async def test_the_limits_on_attachments(pie, model, tmp_path):
+    def of_size(size):
+        with (path := tmp_path / "big.bin").open("wb") as file:
+            file.write(b"\xff")
+            file.truncate(size)
+        return path
+
+    run = await pie.run("Look", attachments=[of_size((40 << 20) + 3)], **model.options)
+    assert run.status == "failed" and "40 MB in all" in run.answer
+    for too_large in (of_size((MAX_ATTACHMENT_MB << 20) + 1), "/dev/zero"):
+        with pytest.raises(PieError, match="larger than 100 MB"):
+            encode_file(too_large)
 
 
 async def test_a_long_file_is_paged_and_stays_for_later_messages(pie, model, tmp_path):

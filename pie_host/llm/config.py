@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -69,7 +70,7 @@ class Entry(Strict):
     @field_validator("kind")
     @classmethod
     def _known(cls, kind: str) -> str:
-        if kind not in PROVIDERS:
+        if (kind := kind.strip().lower()) not in PROVIDERS:
             raise ValueError(f"use one of {', '.join(PROVIDERS)}")
         return kind
 
@@ -169,16 +170,16 @@ class ConfigFile:
 def _line_of(text: str, place: Sequence[str | int]) -> int:
     """The line that brings in as much of `place` as the file has. TOML parsers keep no positions."""
     lines = text.split("\n")
-    best, best_depth, statement_start = 1, 0, 1
-    for count in range(1, len(lines) + 1):
-        with suppress(tomllib.TOMLDecodeError):
-            node: object = tomllib.loads("\n".join(lines[:count]))
-            depth = 0
-            while depth < len(place) and isinstance(node, dict) and place[depth] in node:
-                node, depth = node[place[depth]], depth + 1
-            if depth > best_depth:
-                best, best_depth = statement_start, depth
-            if depth == len(place):
-                break
-            statement_start = count + 1
-    return best
+
+    def depth_through(count: int) -> int:
+        """How much of `place` there is, up to the end of the statement that is on this line."""
+        for end in range(count, len(lines) + 1):
+            with suppress(tomllib.TOMLDecodeError):
+                node: object = tomllib.loads("\n".join(lines[:end]))
+                depth = 0
+                while depth < len(place) and isinstance(node, dict) and place[depth] in node:
+                    node, depth = node[place[depth]], depth + 1
+                return depth
+        return 0
+
+    return bisect_left(range(len(lines) + 1), depth_through(len(lines)), lo=1, key=depth_through)

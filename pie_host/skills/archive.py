@@ -4,18 +4,19 @@ import io
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 
+from pie_host.protocol.archives import open_zip, unreadable_as
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import private_folder
 from pie_host.protocol.skills import Skill
-from pie_host.skills.discovery import load_skills, own_files
-from pie_host.skills.files import explained
+from pie_host.skills.discovery import SKIPPED_FOLDERS, load_skills, own_files
+from pie_host.skills.document import SKILL_FILE
+from pie_host.skills.files import explained, read_bytes
 from pie_host.skills.library import Library
 
-LARGEST_IMPORT = 50_000_000
+LARGEST_IMPORT_MB = 50
 MOST_FILES = 10_000
 ZIP_SUFFIXES = (".zip", ".skill")
 
@@ -24,15 +25,17 @@ File = tuple[str, bytes]
 
 def import_path(library: Library, path: Path) -> list[str]:
     """Copy the skills in a folder, a zip or a .md file into the library. Returns their names."""
-    if path.suffix.lower() in ZIP_SUFFIXES and not path.is_dir():
-        return import_files(library, _unzipped(path, path.name), within=path.stem)
+    if path.is_file() and path.suffix.lower() != ".md":
+        return import_upload(library, [(path.name, read_bytes(path, LARGEST_IMPORT_MB))])
     return _adopt(library, path, path.absolute().parent)
 
 
 def import_upload(library: Library, files: list[File]) -> list[str]:
     if len(files) == 1 and files[0][0].lower().endswith(ZIP_SUFFIXES):
         name, content = files[0]
-        return import_files(library, _unzipped(io.BytesIO(content), name), within=Path(name).stem)
+        return import_files(library, _unzipped(name, content), within=Path(name).stem)
+    if len(files) == 1 and not files[0][0].lower().endswith(".md"):
+        raise PieError(f"{files[0][0]} is not a folder, a zip or a .md file. Unpack it, and import that.", "invalid")
     return import_files(library, files, within="skill")
 
 
@@ -75,8 +78,10 @@ def export_path(skill: Skill, destination: Path) -> Path:
 def _adopt(library: Library, path: Path, shown_from: Path) -> list[str]:
     """All of them or none, and never over an existing skill."""
     found = load_skills([path])
-    if found.diagnostics:
-        causes = [f"{Path(each.path).relative_to(shown_from)}: {each.message}" for each in found.diagnostics[:10]]
+    # Where the skills are folders, a loose .md beside them is a repository's notes, such as SECURITY.md.
+    in_folders = any(skill.folder for skill in found.skills)
+    if problems := [each for each in found.diagnostics if not (in_folders and _is_note(Path(each.path)))]:
+        causes = [f"{Path(each.path).relative_to(shown_from)}: {each.message}" for each in problems[:10]]
         raise PieError(f"Nothing was imported. {' '.join(causes)}", "invalid")
     if not found.skills:
         raise PieError("Nothing was imported, because it holds no SKILL.md.", "invalid")
@@ -93,27 +98,35 @@ def _adopt(library: Library, path: Path, shown_from: Path) -> list[str]:
     return list(found.by_name)
 
 
+def _is_note(path: Path) -> bool:
+    if path.suffix.lower() != ".md" or path.name.lower() == SKILL_FILE.lower():
+        return False
+    with explained(), path.open("rb") as file:
+        return b"---" not in file.read(16)
+
+
 def _copy(skill: Skill, folder: Path) -> None:
     for name, path in own_files(skill).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)
 
 
-def _unzipped(source: Path | io.BytesIO, name: str) -> Iterator[File]:
-    """A link in a zip comes out as a plain file. `zipfile` never reads past an entry's declared size."""
-    try:
-        with zipfile.ZipFile(source) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.filename.endswith(("/", "\\"))]
-            _check_size([entry.file_size for entry in entries])
-            for entry in entries:
-                with archive.open(entry) as file:
-                    yield entry.filename, file.read(entry.file_size + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise PieError(f"{name} is not a zip that Pie can read ({error}).", "invalid") from None
+def _unzipped(name: str, content: bytes) -> Iterator[File]:
+    """A link in a zip comes out as a plain file."""
+    with unreadable_as("a zip", name), open_zip(name, content) as archive:
+        entries = [
+            entry
+            for entry in archive.infolist()
+            if not entry.filename.endswith(("/", "\\")) and SKIPPED_FOLDERS.isdisjoint(entry.filename.split("/"))
+        ]
+        _check_size([entry.file_size for entry in entries])
+        for entry in entries:
+            with archive.open(entry) as file:
+                yield entry.filename, file.read(entry.file_size + 1)
 
 
 def _check_size(sizes: list[int]) -> None:
-    if sum(sizes) > LARGEST_IMPORT or len(sizes) > MOST_FILES:
+    if sum(sizes) > LARGEST_IMPORT_MB << 20 or len(sizes) > MOST_FILES:
         raise PieError("Nothing was imported. An import may hold 50 MB in 10,000 files, once unpacked.", "invalid")
 
 

@@ -7,18 +7,27 @@ from pathlib import Path
 from pie_host.protocol.base import new_id
 from pie_host.protocol.errors import PieError
 
-LARGEST_TEXT = 1_000_000
+LARGEST_TEXT_MB = 1
+
+
+def read_bytes(path: Path, most_megabytes: int) -> bytes:
+    try:
+        if path.stat().st_size > most_megabytes << 20:
+            raise PieError(f"{path.name} is larger than {most_megabytes} MB. Split it into smaller files.", "invalid")
+        return path.read_bytes()
+    except OSError as error:
+        raise PieError(f"Cannot read {path.name}: {error.strerror}.", "invalid") from None
 
 
 def read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > LARGEST_TEXT:
-            raise PieError(f"{path.name} is larger than 1 MB. Split it into smaller files.", "invalid")
-        return path.read_text(encoding="utf-8-sig")
+        return unix_lines(read_bytes(path, LARGEST_TEXT_MB).decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise PieError(f"{path.name} is not UTF-8 text. Save it as UTF-8.", "invalid") from None
-    except OSError as error:
-        raise PieError(f"Cannot read {path.name}: {error.strerror}.", "invalid") from None
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def replace_file(path: Path, text: str) -> None:

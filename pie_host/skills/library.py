@@ -11,7 +11,7 @@ from pie_host.protocol.paths import bundled, private_folder
 from pie_host.protocol.skills import Author, Skill, SkillDraft, SkillFolders, SkillMarks, SkillSource
 from pie_host.skills.discovery import Catalogue, Scanner, content_digest
 from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, render_skill
-from pie_host.skills.files import explained, replace_file
+from pie_host.skills.files import explained, replace_file, unix_lines
 from pie_host.skills.index import read_index, write_index
 from pie_host.skills.names import skill_name
 from pie_host.skills.rules import MADE_IN_PIE, check_changeable, check_skill
@@ -80,8 +80,8 @@ class Library:
         chosen |= {
             "name": skill_name(draft.name),
             "description": " ".join(draft.description.split()),
-            "template": _unix_lines(draft.template).strip(),
-            "script": _unix_lines(draft.script) if draft.script and draft.script.strip() else None,
+            "template": unix_lines(draft.template).strip(),
+            "script": unix_lines(draft.script) if draft.script and draft.script.strip() else None,
             "tools": None if draft.tools is None else list(dict.fromkeys(draft.tools)),
             "urls": " ".join(draft.urls).split(),
         }
@@ -167,7 +167,3 @@ def find_skill(name: str, among: dict[str, Skill]) -> Skill:
     close = difflib.get_close_matches(wanted, [skill.name for skill in among.values() if skill.approved], 3)
     hint = f" Did you mean {' or '.join(close)}?" if close else ""
     raise PieError(f"There is no skill named {wanted}.{hint}", "invalid")
-
-
-def _unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")

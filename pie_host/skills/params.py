@@ -71,7 +71,7 @@ def build_params(skill: SkillDraft, values: Mapping[str, Any], *, complete: bool
     """`values` under the schema's own keys and types, with its defaults. Unless `complete`, any may be missing."""
     properties = properties_of(skill)
     names = {folded(name): name for name in properties}
-    params = {name: schema["default"] for name, schema in properties.items() if "default" in schema}
+    params = {name: _typed(schema["default"], schema) for name, schema in properties.items() if "default" in schema}
     for key, value in values.items():
         name = names.get(folded(key))
         if name is None:
@@ -145,7 +145,8 @@ def _validate(skill: SkillDraft, params: Json) -> None:
     except (Unresolvable, RecursionError):
         problems = ["its schema has a $ref that leads nowhere"]
     if problems:
-        raise PieError(f"Wrong input for /{skill.name} ({'; '.join(problems)}).", "invalid")
+        takes = ", ".join(properties_of(skill)) or "nothing"
+        raise PieError(f"Wrong input for /{skill.name} ({'; '.join(problems)}). It takes: {takes}.", "invalid")
 
 
 def _typed(value: Any, schema: Json) -> Any:
@@ -168,7 +169,7 @@ def _typed(value: Any, schema: Json) -> Any:
         if kind == "integer":
             return int(word)
         return json.loads(value) if kind in ("number", "array", "object") else value
-    except ValueError:
+    except (ValueError, RecursionError):
         return value
 
 

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from pie_host.protocol.errors import PieError
 from pie_host.protocol.skills import Skill
 from pie_host.skills.library import Library, find_skill
 from pie_host.skills.names import folded
 from pie_host.skills.rules import META_TOOLS
 
 ToolList = frozenset[str] | None
+MOST_NAMED = 20
 
 
 @dataclass
@@ -26,7 +28,17 @@ class Scope:
         return self.names is None or name in self.names
 
     def get(self, name: str) -> Skill:
-        return find_skill(name, self.skills())
+        """For a model, which may make a name up and needs to be told how to go on."""
+        skills = self.skills()
+        try:
+            return find_skill(name, skills)
+        except PieError as error:
+            offered = [skill.name for skill in skills.values() if skill.offered]
+            known = ", ".join(offered[:MOST_NAMED]) + ", …" * (len(offered) > MOST_NAMED)
+            raise PieError(
+                f"{error} The skills are: {known or 'none'}. If none fits, do the task with your tools, and no skill.",
+                error.code,
+            ) from None
 
 
 def matching_tools(entries: Iterable[str], registered: Iterable[str]) -> frozenset[str]:

@@ -2,33 +2,29 @@
 
 import asyncio
 import base64
-import csv
-import io
+from functools import lru_cache
 
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts
 from pie_host.protocol.tasks import Attachment
 from pie_host.tools.context import Context
+from pie_host.tools.documents import document_text
 from pie_host.tools.paging import one_part, search_lines
-from pie_host.tools.pdf import pdf_text
 from pie_host.tools.registry import Arguments, Output, Plan, tool
 
 
 def text_of(file: Attachment) -> str:
-    content = base64.b64decode(file.base64)
-    if content.startswith(b"%PDF"):
-        return pdf_text(content)
-    if file.name.lower().endswith(".xlsx"):
-        from pie_host.programs.table import read_table
+    return _text_of(file.name, file.base64)
 
-        table = read_table(file.name, content)
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([table.columns, *(row.cells.values() for row in table.rows)])
-        return text.getvalue()
-    try:
-        return "\n".join(content.decode("utf-8-sig").splitlines())
-    except UnicodeDecodeError:
-        raise PieError(f"{file.name} is not UTF-8 text, a PDF or XLSX, so it can be uploaded but not read.") from None
+
+def forget_texts() -> None:
+    _text_of.cache_clear()
+
+
+# A model reads and searches one long file many times.
+@lru_cache(maxsize=4)
+def _text_of(name: str, encoded: str) -> str:
+    return document_text(name, base64.b64decode(encoded))
 
 
 def file_part(file: Attachment, text: str, part: int) -> str:
@@ -44,7 +40,7 @@ class FileArguments(Arguments):
 
 @tool("none", group="files")
 async def read_file(context: Context, args: FileArguments) -> Plan:
-    """Read a text, PDF or XLSX file that the user attached. search gives only matching passages."""
+    """Read a text, PDF, DOCX or spreadsheet file that the user attached. search gives only matching passages."""
     attached = {file.name: file for file in context.attachments}
     if args.name not in attached:
         raise PieError(f"{args.name!r} is not attached. Attached: {', '.join(attached) or 'nothing'}.", "invalid")

@@ -1,5 +1,6 @@
 """The tools with which a model reads, lists and writes skills."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Collection
 
 from pydantic import Field
@@ -11,15 +12,17 @@ from pie_host.protocol.facts import Facts, Step
 from pie_host.protocol.skills import Skill, SkillDraft
 from pie_host.skills.discovery import own_files
 from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, compact, render_skill
-from pie_host.skills.files import read_text
+from pie_host.skills.files import read_bytes
 from pie_host.skills.listing import listed_skills, search_skills, skill_line
 from pie_host.skills.rules import check_changeable
 from pie_host.skills.scope import Scope
 from pie_host.tools.context import Context
+from pie_host.tools.documents import document_text
 from pie_host.tools.registry import Arguments, Output, Plan, Tool, tool
 
 PAGE_LENGTH = 30_000
 MOST_FILES_NAMED = 50
+LARGEST_REFERENCE_MB = 40
 TOOL_LIST = "Every tool it may call. For a task just done, the tools that it took."
 
 
@@ -89,7 +92,7 @@ def reading_tools(scope: Scope, on_load: Callable[[Skill], None] = lambda _skill
             if digest:
                 scope.library.approve(skill, digest)
             if args.file:
-                return _page_of(_file_text(skill, args.file), args.page)
+                return _page_of(await asyncio.to_thread(_file_text, skill, args.file), args.page)
             on_load(skill)
             inputs = f"\nIts parameters: {compact(skill.parameters)}" if skill.parameters else ""
             script = "\nIt has a script. Run that with run_skill (name, params)." if skill.script else ""
@@ -168,10 +171,14 @@ def _fields(args: Arguments) -> Json:
 
 def _file_text(skill: Skill, name: str) -> str:
     files = own_files(skill)
-    name = name.strip().removeprefix("./")
+    name = name.strip().replace("\\", "/").removeprefix("./")
     if path := files.get(name) or files.get(f"references/{name}"):
-        return read_text(path)
-    raise PieError(f"{skill.name} has no file {name}. It has: {', '.join([*files][:MOST_FILES_NAMED])}.", "invalid")
+        return document_text(path.name, read_bytes(path, LARGEST_REFERENCE_MB))
+    raise PieError(
+        f"{skill.name} has no file {name}. It has: {', '.join([*files][:MOST_FILES_NAMED])}."
+        " Leave out file to load the skill itself.",
+        "invalid",
+    )
 
 
 def _page_of(text: str, page: int) -> Output:

@@ -2,7 +2,7 @@
 
 import base64
 import mimetypes
-from os import PathLike
+import os
 from pathlib import Path
 
 from pie_host.protocol.errors import PieError
@@ -10,13 +10,16 @@ from pie_host.protocol.errors import PieError
 MAX_ATTACHMENT_MB = 100
 
 
-def encode_file(path: str | PathLike[str]) -> dict[str, str]:
+def encode_file(path: str | os.PathLike[str]) -> dict[str, str]:
     file = Path(path)
     try:
-        if file.stat().st_size > MAX_ATTACHMENT_MB << 20:
-            raise PieError(f"{file} is larger than {MAX_ATTACHMENT_MB} MB, the limit for an attachment.", "invalid")
-        content = file.read_bytes()
+        with file.open("rb") as source:
+            # A pipe or a device has no size to look at.
+            content = source.read((MAX_ATTACHMENT_MB << 20) + 1)
     except OSError as error:
         raise PieError(f"Cannot read {file}: {error.strerror}.", "invalid") from None
+    if len(content) > MAX_ATTACHMENT_MB << 20:
+        raise PieError(f"{file} is larger than {MAX_ATTACHMENT_MB} MB, the limit for a file. Split it.", "invalid")
+    name = os.fsencode(file.name).decode(errors="replace")
     media_type = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
-    return {"name": file.name, "media_type": media_type, "base64": base64.b64encode(content).decode()}
+    return {"name": name, "media_type": media_type, "base64": base64.b64encode(content).decode()}

@@ -1,13 +1,23 @@
+import csv
 import io
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from pie_host.programs.sheets.sheet import MAX_ROWS
 from pie_host.programs.table import read_table
 from pie_host.protocol.errors import PieError
+from tests.support.inputs import fuzz, mutated, zipped
 
 ROWS = [["José", "00501", "1,50"], ["Bob", "90210", ""]]
+# One workbook, as LibreOffice saves it in each format.
+SAVED = Path(__file__).with_name("saved")
 
 
 def workbook(*sheets):
@@ -24,6 +34,18 @@ def workbook(*sheets):
     return content.getvalue()
 
 
+def edited(content, part, old, new):
+    archive = ZipFile(io.BytesIO(content))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    assert old.encode() in parts[part]
+    return zipped(parts | {part: parts[part].replace(old.encode(), new.encode(), 1)})
+
+
+def values(content, *required):
+    table = read_table("a", content.encode() if isinstance(content, str) else content, required)
+    return [list(row.cells.values()) for row in table.rows]
+
+
 @pytest.mark.parametrize("required", [[], ["name", "Zip"]])
 @pytest.mark.parametrize(
     "content",
@@ -34,9 +56,10 @@ def workbook(*sheets):
         "Name\tZip\tSum\rJosé\t00501\t1,50\rBob\t90210",
         "Customers, May;;\n\n NAME ; zip ;Sum;\n;;\nJosé; 00501 ;1,50;\n\nBob;90210;;\n;;\n",
         'Name,Zip,Sum,Pie outcome,Pie note\nJosé,00501,"1,50",done,\nBob,90210,,failed,Why',
+        '```csv\nName,Zip,Sum\nJosé,="00501","1,50"\nBob,"=""90210""",\n```',
         workbook([["Customers"], [], ["Name", "Zip", "Sum"], ["José", (501, "00000"), "1,50"], [], ["Bob", 90210.0]]),
     ],
-    ids=["plain", "semicolons", "declared", "tabs", "untidy", "results", "xlsx"],
+    ids=["plain", "semicolons", "declared", "tabs", "untidy", "results", "pasted", "xlsx"],
 )
 def test_a_file_is_read_as_people_save_it(content, required):
     table = read_table("a", content.encode() if isinstance(content, str) else content, required)
@@ -48,6 +71,104 @@ def test_spreadsheet_values_are_never_rounded():
     cells = [(1.5, "0.00"), (1.257, "0.00"), (0.125, "0%"), 0.1 + 0.2, datetime(2024, 1, 2), 123456789012, True]
     [row] = read_table("a.xlsx", workbook([list("abcdefg"), cells])).rows
     assert list(row.cells.values()) == ["1.50", "1.257", "12.5%", "0.3", "2024-01-02", "123456789012", "TRUE"]
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
+def test_every_spreadsheet_format_gives_the_same_rows(suffix):
+    rows = read_table("a", (SAVED / f"orders.{suffix}").read_bytes(), ["name"]).rows
+    assert [(row.line, row.hidden) for row in rows] == [(4, False), (5, False), (6, True)]
+    assert {column: [row.cells[column] for row in rows] for column in rows[0].cells} == {
+        "Name": ["José", "Bob", "Eve"],
+        "Region": ["North", "North", "South"],  # Merged.
+        "Zip": ["00501", "90210", "7"],
+        "Code": ["00501-1234", "INV-0042", "123456789012345"],
+        "Price": ["1.50", "1234.567", "0.00001"],
+        "Share": ["12.5%", "50.0%", "-7%"],
+        "Day": ["2024-01-02", "2024-03-15 14:05:00", "soon"],
+        "At": ["09:30:00", "23:59:59", ""],
+        "Took": ["26:00:00", "12:30:00", ""],
+        "Paid": ["TRUE", "FALSE", ""],
+        "Twice": ["3", "2469.134", "0"],  # Formulas.
+        "Note": ["two  spaces\nand a line", "", ""],
+    }
+
+
+def test_what_excel_writes_in_its_own_way():
+    content = workbook([["Day", "Note"], [(45293, "0.00"), "one_x000D_\ntwo"]])
+    chinese_date = edited(content, "xl/styles.xml", '<xf numFmtId="2"', '<xf numFmtId="31"')
+    assert values(chinese_date) == [["2024-01-02", "one\ntwo"]]
+
+
+def test_what_the_script_does_not_use_is_no_obstacle():
+    rows = [["Name", "Note", "Note"], ["Ada", "a", "b"]]
+    content = workbook([["Name"]], rows, [["Rate"], ["#N/A"]])
+    assert read_table("a", content, ["Name"]).rows[0].cells == {"Name": "Ada", "Note": "a", "Note (2)": "b"}
+
+
+def test_a_far_off_cell_costs_nothing():
+    book = openpyxl.load_workbook(io.BytesIO(workbook([["Name"], ["Ada"]])))
+    book.worksheets[1]["XFD1048576"].number_format = "0.0"
+    book.save(content := io.BytesIO())
+    assert values(content.getvalue()) == [["Ada"]]
+
+
+def test_a_quote_counts_only_under_the_delimiter_in_use():
+    assert values('Name;Note\nAda;"one\n"\nBob;x\nEve;y') == [["Ada", "one"], ["Bob", "x"], ["Eve", "y"]]
+
+
+def test_a_row_that_only_resembles_a_total_is_run():
+    assert len(values("Name,Sum,Note\nShell,1,\nColgate Total,2,\nTotal,7,Paris")) == 3
+
+
+def test_the_limit_on_rows():
+    assert len(values("Name\n" + "a\n" * MAX_ROWS)) == MAX_ROWS
+    for rows in (MAX_ROWS + 1, MAX_ROWS * 100):
+        with pytest.raises(PieError, match="more than 100,000 rows"):
+            values("Name\n" + "a\n" * rows)
+
+
+@pytest.mark.parametrize(
+    ("element", "count", "message"),
+    [("table-row", "rows", "100,000 rows"), ("table-cell", "columns", "5,000,000 cells")],
+)
+def test_a_small_file_that_repeats_without_end_is_refused(element, count, message):
+    content = (SAVED / "orders.ods").read_bytes()
+    xml = ZipFile(io.BytesIO(content)).read("content.xml").decode()
+    start = xml[xml.rindex(f"<table:{element} ", 0, xml.index("Bob")) : xml.index("Bob") + 3]
+    endless = start.replace(" ", f' table:number-{count}-repeated="9999999999" ', 1)
+    with pytest.raises(PieError, match=message):
+        values(edited(content, "content.xml", start, endless), "Name")
+
+
+@fuzz
+@given(
+    st.lists(st.lists(st.text(',;\t|"\n é', max_size=5), min_size=2, max_size=2), min_size=1), st.sampled_from(",;\t|")
+)
+def test_what_a_csv_writer_wrote_is_read_back(rows, delimiter):
+    rows = [[f"a{cell}z" for cell in row] for row in rows]
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([["Name", "Zip"], *rows])
+    assert values(text.getvalue(), "Name", "Zip") == rows
+
+
+@fuzz
+@given(
+    st.lists(st.sampled_from([*',;\t"\n\r a1.-$', "Name", "Total", "sep=", "Pie outcome", "```", '="']), max_size=30)
+)
+def test_any_text_gives_rows_or_a_refusal(pieces):
+    with suppress(PieError):
+        assert all(map(any, values("".join(pieces))))
+
+
+@fuzz
+@given(
+    st.data(),
+    st.sampled_from([("xlsx", "xl/worksheets/sheet1.xml"), ("xlsx", "xl/styles.xml"), ("ods", "content.xml")]),
+)
+def test_a_damaged_workbook_gives_rows_or_a_refusal(data, where):
+    archive = ZipFile(SAVED / f"orders.{where[0]}")
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    with suppress(PieError):
+        assert all(map(any, values(zipped(parts | {where[1]: data.draw(mutated(parts[where[1]]))}), "Name")))
 
 
 def test_one_column_keeps_its_commas():
@@ -64,11 +185,24 @@ def test_one_column_keeps_its_commas():
         (b"Name,Sum\n", "no rows"),
         (b"Name,Sum\nAda,1,50", "Line 2 of a has more cells"),
         (b"Name,name\nAda,Bob", "two columns"),
-        (b'Name,Sum\nAda,"1\nBob,2\nEve,3', "quote on line 2"),
+        (b'Name,Sum\nAda,"1\nBob,2\nEve,3', "Line 2 .* never closed"),
+        (b'Name,Sum\nAda,"1\nBob,"2"\nEve,3', "Line 2 .* never closed"),
+        (b"Name,City,Sum\nAda,Rome,1\nSubtotal,,1\nBob,Oslo,2", "Line 3 of a .* totals"),
+        (b"Name,Sum\nAda,1.50\nBob,2\nTotal,3.50", "Line 4 of a .* totals"),
+        (b"Name;Sum\nAda;1.000,50\nBob;2\n;1.002,50", "Line 4 of a .* totals"),
+        (b"Name,Card\nAda,4.11111E+15", "Line 2 of a, under Card, .* shortened"),
+        (b"Name\nAda\0", "Line 2 of a holds a NUL"),
+        (b"<html><table><tr><td>Name", "is a web page"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "damaged|password"),
+        (workbook([["Name", "Card"], ["Ada", 4111111111111110]]), "keeps only 15 digits"),
+        (workbook([["Name", "Sum"], ["Ada", "#N/A"]]), "Line 2 of a, under Sum, holds #N/A"),
+        (workbook([["Name", "Sum"], ["Ada", 1], [], ["Exported on Monday"]]), "Line 4 .* a note"),
+        (edited(workbook([["Name"], ["=A1"]]), "xl/worksheets/sheet2.xml", "</f>", "</f><v>0</v>"), "no saved value"),
+        (zipped({"xl/workbook.xml": bytes(20 << 20)}), "over 200 times its size"),
         (b"Name,City,Sum\nAda,Rome,1\nTotal,,1", "Line 3 of a .* totals"),
         (b"Name,Sum\nAda,1\nExported on Monday", "may be a note"),
         ("Name\nJosé".encode("cp1252"), "not UTF-8 .line 2"),
-        (b"PK\x03\x04broken", "not an XLSX"),
+        (b"PK\x03\x04broken", "a is damaged"),
         (workbook([["Name"], ["=A1"]]), "no saved value"),
         (workbook([["Name"], ["Ada"]], [["Name"], ["Bob"]]), "several sheets"),
     ],

@@ -82,7 +82,7 @@ def test_zips_as_tools_make_them(library, tmp_path, entries):
         ("../escaped", 1, "outside"),
         ("a/..\\..\\escaped", 1, "outside"),
         ("{tmp}/escaped", 1, "outside"),
-        ("assets/big", 50_000_001, "50 MB"),
+        ("assets/big", 50_000_001, "200 times its size"),
         ("other/SKILL.md", 1, "other/SKILL.md: It has no front matter"),
     ],
 )
@@ -95,7 +95,7 @@ def test_a_bad_zip_imports_nothing(library, tmp_path, name, size, message):
 
 def test_a_damaged_zip(library, tmp_path):
     (tmp_path / "a.zip").write_text("not a zip")
-    with pytest.raises(PieError, match="not a zip that Pie can read"):
+    with pytest.raises(PieError, match="damaged, or is not a zip"):
         import_path(library, tmp_path / "a.zip")
 
 

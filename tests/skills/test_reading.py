@@ -70,7 +70,7 @@ def test_ordinary_variants_load_the_same(tmp_path, text):
         ("---\ndescription: b\nx:\n  - &a [1]\n  - *a\n---\n", "alias"),
         ("---\ndescription: b\nx:\n  " + "[" * 50_000 + "\n---\n", "nest"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
-        (CLEAN + "x" * 1_000_000, "larger than 1 MB"),
+        (CLEAN + "x" * 2**20, "larger than 1 MB"),
     ],
     ids=lambda value: repr(value[:30]),
 )

@@ -1,18 +1,23 @@
 """Tells the model about attached files, and keeps them for the rest of the conversation."""
 
 import asyncio
+import base64
+import re
 
 from pie_host.agent.task import Supervisor, Task
 from pie_host.app.feature import Feature
 from pie_host.guard.untrusted import wrap_untrusted
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import Image
-from pie_host.protocol.tasks import Attachment
-from pie_host.tools.attachments import file_part, text_of
+from pie_host.protocol.tasks import Attachment, Outcome
+from pie_host.tools.attachments import file_part, forget_texts, text_of
 
 STATE_KEY = "attachments"
 MOST_MEGABYTES = 40
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+# By a file's first bytes. Its name may lie, and a provider refuses the whole request over a wrong type.
+IMAGE_MARK = re.compile(
+    rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF.{4}WEBP)", re.DOTALL
+)
 # The strictest provider takes 5 MB of base64.
 LARGEST_IMAGE = 5_000_000
 
@@ -28,6 +33,9 @@ class Attachments(Feature):
         earlier = [Attachment.model_validate(saved) for saved in task.conversation.state(STATE_KEY) or ()]
         task.context.attachments = [*earlier, *files]
         task.supervisors.append(Announcer(task, len(earlier)))
+
+    async def finish(self, task: Task, outcome: Outcome) -> None:
+        forget_texts()
 
 
 class Announcer(Supervisor):
@@ -50,10 +58,12 @@ class Announcer(Supervisor):
             )
 
     async def _content(self, file: Attachment) -> str:
-        if file.media_type in IMAGE_TYPES:
+        if image := IMAGE_MARK.match(base64.b64decode(file.base64[:16])):
             if len(file.base64) > LARGEST_IMAGE:
-                return "(This image is too large to show you.)"
-            self._task.images.append(Image(media_type=file.media_type, base64=file.base64))
+                return (
+                    "(This image is over 3.7 MB, so it can be uploaded but not shown to you. Ask for a smaller copy.)"
+                )
+            self._task.images.append(Image(media_type=f"image/{image.lastgroup}", base64=file.base64))
             return "(Shown as an image.)"
         try:
             return file_part(file, await asyncio.to_thread(text_of, file), 1)

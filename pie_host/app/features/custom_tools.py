@@ -12,6 +12,7 @@ from pie_host.protocol.base import Json
 from pie_host.protocol.custom_tools import CustomTool, DeleteCustomTool, ListCustomTools, RunCustomTool, SaveCustomTool
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts
+from pie_host.protocol.json_text import parse_pasted_json
 from pie_host.protocol.messages import ToolSpec
 from pie_host.store.records import Records
 from pie_host.tools.context import Context
@@ -74,7 +75,7 @@ class CustomTools(Feature):
             text = result.value if isinstance(result.value, str) else json.dumps(result.value, ensure_ascii=False)
             return Output("Done." if result.value is None else text, source="tool", data=result.value)
 
-        schema = object_schema(json.loads(custom.input_schema.strip() or "{}"))
+        schema = object_schema(parse_pasted_json(custom.input_schema.strip() or "{}"))
         spec = ToolSpec(name=name, description=custom.description, parameters=schema)
         return outside_tool(spec, "none", "custom", lambda *_: Facts(summary=f"Run {name}"), run)
 
@@ -83,10 +84,10 @@ def _check_schema(text: str) -> None:
     from jsonschema import Draft202012Validator, SchemaError
 
     try:
-        schema = json.loads(text.strip() or "{}")
+        schema = parse_pasted_json(text.strip() or "{}")
         Draft202012Validator.check_schema(schema)
-    except json.JSONDecodeError as error:
-        raise PieError(f"The input schema is not JSON: {error.msg} on line {error.lineno}.", "invalid") from None
+    except (PieError, RecursionError) as error:
+        raise PieError(f"The input schema cannot be read. {error}", "invalid") from None
     except SchemaError as error:
         raise PieError(f"The input schema is not a JSON Schema: {error.message}.", "invalid") from None
     if not isinstance(schema, dict) or schema.get("type", "object") != "object":

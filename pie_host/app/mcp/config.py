@@ -1,10 +1,9 @@
 """Reading how to reach a server, from the JSON that other MCP clients use or from a form."""
 
-import json
 import os
 import re
 import shlex
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -12,15 +11,16 @@ from pydantic import AliasChoices, ConfigDict, Field, ValidationError, model_val
 
 from pie_host.protocol.base import Wire
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.json_text import parse_pasted_json
 from pie_host.protocol.mcp import McpTransport
 
 MAX_CONFIG_CHARACTERS = 1_000_000
 LONGEST_NAME = 24
 SHORTEST_SECRET = 6
 EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
-# A string, which is kept, or what pages and editors put around JSON: a code fence, a comment, a last comma.
-STRING_OR_CLUTTER = re.compile(r'("(?:[^"\\\n]|\\.)*")|```\w*|//.*|,(?=(?:\s|//.*\n)*[\]}])')
 VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+# Where other clients keep their servers, one inside another in VS Code's settings.
+SERVER_KEYS = ("mcp", "mcpServers", "servers", "mcp_servers", "context_servers")
 
 
 class Launch(Wire):
@@ -29,11 +29,19 @@ class Launch(Wire):
     type: str = Field(default="", validation_alias=AliasChoices("type", "transport"))
     command: str = ""
     args: list[str] = []
-    env: dict[str, str] = {}
+    env: dict[str, str] = Field(default={}, validation_alias=AliasChoices("env", "environment"))
     cwd: str | None = None
     url: str = Field(default="", validation_alias=AliasChoices("url", "serverUrl", "httpUrl"))
     headers: dict[str, str] = {}
     disabled: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_other_clients_write_it(cls, given: dict[str, Any]) -> dict[str, Any]:
+        entry = {key: _without_nulls(value) for key, value in given.items() if value is not None}
+        if isinstance(words := entry.get("command"), list) and words and not entry.get("args"):
+            entry["command"], *entry["args"] = words
+        return entry | ({"disabled": True} if entry.get("enabled") is False else {})
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
@@ -58,7 +66,7 @@ class Launch(Wire):
         return PurePath(self.command).name or urlsplit(self.url).netloc.rpartition("@")[2]
 
     def expanded(self) -> "Launch":
-        """With each ${NAME} replaced from the environment."""
+        """With each ${NAME} replaced from the environment, and ~/ by the home folder, as a shell would."""
 
         def value_of(found: re.Match[str]) -> str:
             if (value := os.environ.get(found[1], found[2])) is None:
@@ -70,7 +78,10 @@ class Launch(Wire):
                 return {key: expand(inner) for key, inner in value.items()}
             if isinstance(value, list):
                 return [expand(inner) for inner in value]
-            return VARIABLE.sub(value_of, value) if isinstance(value, str) else value
+            if not isinstance(value, str):
+                return value
+            text = VARIABLE.sub(value_of, value)
+            return f"{Path.home()}{text[1:]}" if text.startswith("~/") else text
 
         return self.model_copy(update=expand(self.model_dump()))
 
@@ -85,13 +96,12 @@ class Launch(Wire):
 def from_json(text: str) -> dict[str, Launch]:
     if len(text) > MAX_CONFIG_CHARACTERS:
         raise PieError("That is over a million characters. Paste only the mcpServers part.", "invalid")
-    try:
-        plain = STRING_OR_CLUTTER.sub(r"\1", text.replace("\xa0", " ").removeprefix("\ufeff"))
-        # People often copy just the entry, without the braces around it.
-        config = json.loads(f"{{{plain.rstrip().removesuffix(',')}}}" if plain.lstrip()[:1] == '"' else plain)
-    except json.JSONDecodeError as error:
-        raise PieError(f"That is not JSON: {error.msg} on line {error.lineno}.", "invalid") from None
-    servers = config.get("mcpServers", config.get("servers", config)) if isinstance(config, dict) else None
+    servers = parse_pasted_json(text)
+    for key in SERVER_KEYS:
+        if isinstance(servers, dict) and isinstance(inner := servers.get(key), dict) and not _is_entry(inner):
+            servers = inner
+    if isinstance(servers, dict) and _is_entry(servers):
+        raise PieError(f"That server has no name. It should look like {EXAMPLE}", "invalid")
     if not isinstance(servers, dict) or not servers or not all(isinstance(one, dict) for one in servers.values()):
         raise PieError(f"That names no server. It should look like {EXAMPLE}", "invalid")
     return _launches(servers)
@@ -103,11 +113,25 @@ def from_form(name: str, address: str, secrets: str) -> dict[str, Launch]:
         raise PieError("Write each secret on its own line, as Name: value.", "invalid")
     if re.match(r"\s*\w+://", address):
         return _launches({name: {"url": address, "headers": dict(pairs)}})
+    command, *args = _words(address) or [""]
+    return _launches({name: {"command": command, "args": args, "env": dict(pairs)}})
+
+
+def _is_entry(value: dict[str, Any]) -> bool:
+    return any(isinstance(value.get(key), str | list) for key in ("command", "url", "serverUrl", "httpUrl"))
+
+
+def _without_nulls(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key: str(one).lower() if isinstance(one, bool) else one for key, one in value.items() if one is not None}
+
+
+def _words(line: str) -> list[str]:
     try:
-        command, *args = shlex.split(address.replace("\\", "\\\\") if os.name == "nt" else address) or [""]
+        return shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
     except ValueError:
         raise PieError("The command has a quote that is never closed.", "invalid") from None
-    return _launches({name: {"command": command, "args": args, "env": dict(pairs)}})
 
 
 def _launches(servers: dict[str, Any]) -> dict[str, Launch]:
@@ -118,9 +142,14 @@ def _launches(servers: dict[str, Any]) -> dict[str, Launch]:
         if not name or name in launches:
             raise PieError(f'Give the server "{given}" a name of its own, in Latin letters.', "invalid")
         try:
-            launches[name] = Launch.model_validate(entry)
+            launch = launches[name] = Launch.model_validate(entry)
         except ValidationError as error:
             first = error.errors()[0]
             problem = "".join(f"{part}: " for part in first["loc"]) + first["msg"].removeprefix("Value error, ")
             raise PieError(f"The server {given} cannot be added: {problem}.", "invalid") from None
+        if asked := re.search(r"\$\{input:[^}]{0,80}\}", launch.model_dump_json()):
+            raise PieError(f"The server {given} has {asked[0]}. Put the value itself in its place.", "invalid")
+        # A whole command line, unless it is a path with a space in it.
+        if not launch.args and re.match(r"[\w-]+ ", launch.command):
+            launch.command, *launch.args = _words(launch.command)
     return launches
