@@ -1,7 +1,6 @@
 """What the wire formats share. An adapter lives for one request: it writes the body and reads the reply."""
 
 import hashlib
-import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -14,12 +13,17 @@ from pie_host.llm.endpoint import Endpoint
 from pie_host.llm.errors import ModelError
 from pie_host.llm.model import Delta
 from pie_host.protocol.base import Json, new_id
+from pie_host.protocol.json_text import parse_json
 from pie_host.protocol.messages import AssistantMessage, Image, Prompt, ToolCall, ToolMessage, UserMessage
 
 # How a turn ended: whole, or with the code of an error.
 Ending = Literal["whole", "cut_off", "refused", "overflow", "broken_stream"]
 NO_IMAGES = "\n[An image was left out: this model takes none.]"
 CUT_CALL = "The reply reached its length limit, so none of its calls were run. Send fewer or shorter ones."
+# No tool needs as many, and the libraries that store and send a call stop at about 250.
+DEEPEST_ARGUMENTS = 50
+MOST_CALLS = 1000
+FENCED = re.compile(r"```\w*+(.*)```", re.DOTALL)
 
 
 class Adapter(ABC):
@@ -32,6 +36,9 @@ class Adapter(ABC):
         # Stays so unless the stream's last event arrives.
         self.ending: Ending = "broken_stream"
         self._on_delta = on_delta
+        # Joined at the end, as adding to a long text copies it each time.
+        self.said: list[str] = []
+        self.thought: list[str] = []
 
     @classmethod
     def headers(cls, endpoint: Endpoint) -> dict[str, str]:
@@ -49,6 +56,7 @@ class Adapter(ABC):
         """Fill in the reply's calls and raw form from what was read."""
 
     def finish(self) -> AssistantMessage:
+        self.reply.text, self.reply.reasoning = "".join(self.said), "".join(self.thought)
         if self.ending in ("whole", "cut_off"):
             self.assemble()
         if self.ending == "cut_off" and self.reply.calls:
@@ -85,34 +93,66 @@ class Adapter(ABC):
 
     def say(self, text: str | None) -> None:
         if text:
-            self.reply.text += text
+            self.said.append(_text(text))
             self._on_delta(Delta(text=text))
 
     def think(self, text: str | None) -> None:
         if text:
-            self.reply.reasoning += text
+            self.thought.append(_text(text))
             self._on_delta(Delta(reasoning=text))
 
     def add_call(self, given_id: str | None, name: str, arguments: Any) -> ToolCall:
-        earlier = (message for message in [*self.prompt.messages, self.reply] if message.role == "assistant")
-        if not given_id or any(call.id == given_id for message in earlier for call in message.calls):
+        self.check_count(len(self.reply.calls))
+        if not given_id or given_id in self._call_ids:
             given_id = f"call_{new_id()}"
+        self._call_ids.add(given_id)
         self.reply.calls.append(call := make_call(given_id, name, arguments))
         return call
 
+    def check_count(self, calls: int) -> None:
+        """Before one more is added to that many."""
+        if calls >= MOST_CALLS:
+            raise ModelError(self.endpoint, "endless", f"It holds over {MOST_CALLS:,} calls.")
+
+    @cached_property
+    def _call_ids(self) -> set[str]:
+        return {call.id for message in self.prompt.messages if message.role == "assistant" for call in message.calls}
+
 
 def make_call(call_id: str, name: str, arguments: Any) -> ToolCall:
+    # A provider refuses a history that has a call with no name.
+    name = name or "unnamed"
     try:
-        if isinstance(arguments, str):
-            arguments = json.loads(arguments.strip() or "{}", strict=False)
-        if arguments is None or isinstance(arguments, dict):
-            return ToolCall(id=call_id, name=name, arguments=arguments or {})
-        problem = "they are not an object"
+        return ToolCall(id=call_id, name=name, arguments=_as_object(arguments))
     except ValueError as error:
-        problem = str(error)
-    return ToolCall(
-        id=call_id, name=name, arguments={}, problem=f"The arguments are not valid JSON ({problem}). Call it again."
-    )
+        problem = (
+            f'The arguments are not valid JSON ({error}). Call it again with one object, as in {{"name": "value"}}.'
+        )
+        return ToolCall(id=call_id, name=name, arguments={}, problem=problem)
+
+
+def _as_object(arguments: Any) -> Json:
+    # Small models encode them twice, or put them in a code fence.
+    for _ in range(2):
+        if isinstance(arguments, str):
+            text = arguments.strip()
+            arguments = parse_json((fenced[1] if (fenced := FENCED.fullmatch(text)) else text) or "{}")
+    if not isinstance(arguments, dict | None):
+        raise ValueError("they are not an object")
+    level = [arguments]
+    for _ in range(DEEPEST_ARGUMENTS):
+        nests = [
+            value.values() if isinstance(value, dict) else value for value in level if isinstance(value, dict | list)
+        ]
+        if not (level := [inner for nest in nests for inner in nest]):
+            return arguments or {}
+    raise ValueError("they are nested too deeply")
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{type(value).__name__} in place of text")
+    return value
 
 
 def compact_json(value: object) -> str:

@@ -1,11 +1,13 @@
 """Asking a server which models it has, and what they can do."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from pie_host.llm.connection import Connection
 from pie_host.llm.endpoint import Endpoint
 from pie_host.llm.errors import ModelError
+from pie_host.llm.replies import UNEXPECTED_SHAPE
 from pie_host.protocol.base import Json
 
 LIST_PATHS = {"ollama": "/api/tags", "gemini": "/models?pageSize=1000", "messages": "/models?limit=1000"}
@@ -31,9 +33,11 @@ async def list_models(connection: Connection, endpoint: Endpoint) -> dict[str, J
                 if not found:
                     endpoint.traits.suffix = ""
         return {}
-    rows = body if isinstance(body, list) else body.get("data") or body.get("models") or []
+    rows = body.get("data") or body.get("models") if isinstance(body, dict) else body
     named = {
-        str(row.get("id") or row.get("name")).removeprefix("models/"): row for row in rows if isinstance(row, dict)
+        str(name).removeprefix("models/"): row
+        for row in (rows if isinstance(rows, list) else ())
+        if isinstance(row, dict) and (name := row.get("id") or row.get("name"))
     }
     return {name: row for name, row in named.items() if not NOT_FOR_CHAT.search(name)}
 
@@ -56,12 +60,13 @@ async def probe(connection: Connection, endpoint: Endpoint) -> None:
         if provider.format != "ollama" and (provider.local or endpoint.entry.base_url not in provider.urls):
             # Ollama imitates other formats, but there it cuts a long history without a word.
             traits.is_ollama = await _is_ollama(connection, endpoint)
-        if endpoint.provider.format == "ollama":
-            _read_ollama(
-                endpoint, await connection.fetch(endpoint, f"{endpoint.url}/api/show", {"model": endpoint.model})
-            )
-        else:
-            _read_listing(endpoint, (await list_models(connection, endpoint)).get(endpoint.model, {}))
+        # A server that describes its models in a way of its own can still be used.
+        with suppress(*UNEXPECTED_SHAPE):
+            if endpoint.provider.format == "ollama":
+                shown = await connection.fetch(endpoint, f"{endpoint.url}/api/show", {"model": endpoint.model})
+                _read_ollama(endpoint, shown)
+            else:
+                _read_listing(endpoint, (await list_models(connection, endpoint)).get(endpoint.model, {}))
         traits.probed = True
     except ModelError as error:
         # The request itself will meet the same failure, and report it.
@@ -78,8 +83,6 @@ async def _is_ollama(connection: Connection, endpoint: Endpoint) -> bool:
 
 
 def _read_ollama(endpoint: Endpoint, shown: Any) -> None:
-    if not isinstance(shown, dict):
-        return
     if abilities := shown.get("capabilities"):
         endpoint.traits.native_tools, endpoint.traits.images = "tools" in abilities, "vision" in abilities
     lengths = [value for name, value in shown.get("model_info", {}).items() if name.endswith(".context_length")]
@@ -89,7 +92,7 @@ def _read_ollama(endpoint: Endpoint, shown: Any) -> None:
 
 def _read_listing(endpoint: Endpoint, row: Json) -> None:
     sizes = [(row.get("meta") or {}).get("n_ctx"), row.get("max_model_len"), row.get("context_length")]
-    endpoint.traits.window = next((size for size in sizes if isinstance(size, int) and size), None)
+    endpoint.traits.window = next((size for size in sizes if isinstance(size, int) and size > 0), None)
     if inputs := (row.get("architecture") or {}).get("input_modalities"):
         endpoint.traits.images = "image" in inputs
     if parameters := row.get("supported_parameters"):

@@ -6,10 +6,12 @@ from functools import cached_property
 
 from pie_host.llm.adapter import Adapter, Ending, compact_json, data_url
 from pie_host.llm.schemas import object_root
+from pie_host.llm.think_tags import ThinkTags
 from pie_host.protocol.base import Json
+from pie_host.protocol.json_text import parse_json
 from pie_host.protocol.messages import AssistantMessage, Image, Prompt, Usage
 
-THINK, END_THINK = "<think>", "</think>"
+DETAIL_TEXTS = {"reasoning.text": "text", "reasoning.summary": "summary"}
 ENDINGS: dict[str, Ending] = {
     "length": "cut_off",
     "content_filter": "refused",
@@ -27,21 +29,23 @@ class PartialCall:
     index: int | None
     id: str = ""
     name: str = ""
-    arguments: str = ""
+    arguments: list[str] = field(default_factory=list)
     # Gemini behind this format puts its thought signature here.
     extra: Json = field(default_factory=dict)
 
 
 class Chat(Adapter):
-    # As it was sent, with any <think> text.
-    _content = ""
+    @cached_property
+    def _content(self) -> ThinkTags:
+        return ThinkTags(self.think, self.say)
 
     @cached_property
     def _calls(self) -> list[PartialCall]:
         return []
 
     @cached_property
-    def _details(self) -> list[Json]:
+    def _details(self) -> list[tuple[Json, list[str]]]:
+        """Each with the pieces of its text."""
         return []
 
     def request(self) -> tuple[str, Json]:
@@ -108,25 +112,25 @@ class Chat(Adapter):
             if reason := choice.get("finish_reason"):
                 self.ending = ENDINGS.get(reason, "whole")
 
-    def _add_content(self, piece: str) -> None:
-        self._content += piece
-        start = self._content.lstrip()
-        if start.startswith(THINK):
-            thought, closed, said = start.removeprefix(THINK).partition(END_THINK)
-            # The last few characters may be the start of the closing tag.
-            self.think((thought if closed else thought[: -len(END_THINK)])[len(self.reply.reasoning) :])
-            self.say(said.lstrip()[len(self.reply.text) :])
-        elif not THINK.startswith(start):
-            self.say(self._content[len(self.reply.text) :])
+    def _add_content(self, content: str | list[Json]) -> None:
+        if isinstance(content, str):
+            self._content.add(content)
+            return
+        # Mistral's reasoning models send parts.
+        for part in content:
+            self._content.add(part.get("text") or "")
+            for inner in part.get("thinking") or []:
+                self.think(inner.get("text"))
 
     def _add_detail(self, detail: Json) -> None:
-        last = self._details[-1] if self._details else {}
-        name = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(detail.get("type", ""))
+        name = DETAIL_TEXTS.get(detail.get("type", ""))
+        last = self._details[-1][0] if self._details else {}
         if name and all(last.get(key) == detail.get(key) for key in ("type", "index")):
-            joined = (last.get(name) or "") + (detail.get(name) or "")
-            last.update({key: value for key, value in detail.items() if value} | {name: joined})
+            last.update({key: value for key, value in detail.items() if value})
         else:
-            self._details.append(detail)
+            self._details.append((detail, []))
+        if name:
+            self._details[-1][1].append(detail.get(name) or "")
 
     def _add_fragment(self, fragment: Json) -> None:
         index, given_id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
@@ -136,18 +140,28 @@ class Chat(Adapter):
         if not call and same_index:
             last = same_index[-1]
             # With neither ids nor indexes, only a name after finished arguments marks the next call.
-            another = (given_id and last.id) or (name and last.name and _is_json(last.arguments) and arguments)
+            another = (given_id and last.id) or (name and last.name and arguments and _is_json(last.arguments))
             call = None if another else last
         if not call:
+            self.check_count(len(self._calls))
             self._calls.append(call := PartialCall(index))
         call.id, call.name = call.id or given_id or "", call.name or name or ""
-        call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        if arguments:
+            call.arguments.append(arguments if isinstance(arguments, str) else json.dumps(arguments))
         if fragment.get("extra_content"):
             call.extra = {"extra_content": fragment["extra_content"]}
 
     def assemble(self) -> None:
-        extras = {self.add_call(call.id, call.name, call.arguments).id: call.extra for call in self._calls}
-        self.reply.raw = {"content": self._content, "details": self._details, "extras": extras}
+        extras = {self.add_call(call.id, call.name, "".join(call.arguments)).id: call.extra for call in self._calls}
+        details = [
+            detail | ({DETAIL_TEXTS[detail["type"]]: "".join(pieces)} if any(pieces) else {})
+            for detail, pieces in self._details
+        ]
+        self.reply.raw = {"content": "".join(self._content.pieces), "details": details, "extras": extras}
+
+    def finish(self) -> AssistantMessage:
+        self._content.end()
+        return super().finish()
 
 
 def function_tools(prompt: Prompt) -> Json:
@@ -166,9 +180,8 @@ def _user(text: str, images: list[Image]) -> Json:
     return {"role": "user", "content": [{"type": "text", "text": text}, *parts] if parts else text}
 
 
-def _is_json(text: str) -> bool:
+def _is_json(pieces: list[str]) -> bool:
     try:
-        json.loads(text)
+        return bool(pieces) and pieces[-1].rstrip()[-1:] in ("}", "") and parse_json("".join(pieces)) is not None
     except ValueError:
         return False
-    return True

@@ -1,26 +1,26 @@
 """HTTP to providers, over connections that stay open between requests."""
 
-import json
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 import httpx
-from httpx_sse import EventSource
 
 from pie_host.llm.adapter import Adapter, compact_json
 from pie_host.llm.addresses import is_loopback
 from pie_host.llm.chat import Chat
 from pie_host.llm.custom import Custom
 from pie_host.llm.endpoint import Endpoint
-from pie_host.llm.errors import ModelError, classify
+from pie_host.llm.errors import ModelError
 from pie_host.llm.gemini import Gemini
 from pie_host.llm.messages import Messages
 from pie_host.llm.model import Delta
 from pie_host.llm.ollama import Ollama
+from pie_host.llm.replies import read_reply, whole_body
 from pie_host.llm.responses import Responses
 from pie_host.protocol.base import Json
+from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import AssistantMessage, Prompt
 from pie_host.protocol.models import SentRequest
 
@@ -38,37 +38,33 @@ LIMITS = httpx.Limits(keepalive_expiry=120)
 REMOTE_TIMEOUT = httpx.Timeout(300, connect=10)
 LOCAL_TIMEOUT = httpx.Timeout(1800, connect=3)
 LOOKUP_SECONDS = 10
+# For a whole reply. A stuck server can send signs of life for ever.
+REPLY_SECONDS = 2 * 3600
 JSON = {"content-type": "application/json"}
 
 
 class Connection:
     """Redirects are never followed, as they could take a key to another host."""
 
-    @cached_property
-    def _remote(self) -> httpx.AsyncClient:
-        """Honours the system's proxy settings."""
-        return httpx.AsyncClient(limits=LIMITS, timeout=REMOTE_TIMEOUT)
-
-    @cached_property
-    def _local(self) -> httpx.AsyncClient:
-        """A proxy cannot reach this machine's loopback."""
-        return httpx.AsyncClient(transport=httpx.AsyncHTTPTransport(limits=LIMITS), timeout=LOCAL_TIMEOUT)
+    def __init__(self) -> None:
+        self._clients: dict[tuple[bool, bool], httpx.AsyncClient] = {}
 
     def _client(self, url: str) -> httpx.AsyncClient:
-        return self._local if is_loopback(url) else self._remote
+        kind = is_loopback(url), url.startswith("https")
+        if kind not in self._clients:
+            self._clients[kind] = _new_client(*kind)
+        return self._clients[kind]
 
     async def close(self) -> None:
-        for client in vars(self).values():
+        for client in self._clients.values():
             await client.aclose()
 
     async def fetch(self, endpoint: Endpoint, url: str, body: Json | None = None) -> Any:
         """A small look-up: JSON, or else the text."""
         headers = ADAPTERS[endpoint.provider.format].headers(endpoint)
-        with _network_errors(endpoint, "network"):
-            response = await self._client(url).request(
-                "POST" if body else "GET", url, json=body, headers=headers, timeout=LOOKUP_SECONDS
-            )
-            return await _whole_body(endpoint, response)
+        request = self._client(url).stream("POST" if body else "GET", url, json=body, headers=headers)
+        async with _network_errors(endpoint, "network", LOOKUP_SECONDS, "network"), request as response:
+            return await whole_body(endpoint, response)
 
     async def complete(
         self,
@@ -84,73 +80,33 @@ class Connection:
         masked = {k: v.replace(endpoint.key, "[key]") if endpoint.key else v for k, v in headers.items()}
         on_send(SentRequest(url=url, headers=masked, body=text))
         client = self._client(url)
-        with _network_errors(endpoint, "network"):
-            request = client.build_request("POST", url, content=text, headers=headers)
-            response = await client.send(request, stream=True)
-        try:
+        async with _network_errors(endpoint, "network", REPLY_SECONDS, "network"):
+            response = await client.send(client.build_request("POST", url, content=text, headers=headers), stream=True)
+        async with aclosing(response), _network_errors(endpoint, "broken_stream", REPLY_SECONDS, "endless"):
             return await read_reply(adapter, response)
-        finally:
-            await response.aclose()
 
 
-async def read_reply(adapter: Adapter, response: httpx.Response) -> AssistantMessage:
-    endpoint = adapter.endpoint
-    with _network_errors(endpoint, "broken_stream"):
-        try:
-            # Read to the very end, or the connection could not be used again.
-            async for event in _events(adapter, response):
-                _raise_if_error(endpoint, event)
-                adapter.read(event)
-            return adapter.finish()
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ModelError(endpoint, "broken_stream", f"Pie could not read it: {error!r}") from None
-
-
-async def _events(adapter: Adapter, response: httpx.Response) -> AsyncIterator[Any]:
-    kind = response.headers.get("content-type", "")
-    if response.is_success and adapter.framing == "events" and "text/event-stream" in kind:
-        async for event in EventSource(response).aiter_sse():
-            if event.data.strip() not in ("", "[DONE]"):
-                yield json.loads(event.data)
-    elif response.is_success and adapter.framing == "lines" and "json" in kind:
-        # Not aiter_lines, which also splits at the Unicode separators that JSON may hold.
-        rest = b""
-        async for chunk in response.aiter_bytes():
-            *lines, rest = (rest + chunk).split(b"\n")
-            for line in filter(bytes.strip, lines):
-                yield json.loads(line)
-        if rest.strip():
-            yield json.loads(rest)
-    elif isinstance(body := await _whole_body(adapter.endpoint, response), str):
-        raise ModelError(adapter.endpoint, "wrong_url")
-    else:
-        yield body
-
-
-async def _whole_body(endpoint: Endpoint, response: httpx.Response) -> Any:
-    await response.aread()
+def _new_client(local: bool, secure: bool) -> httpx.AsyncClient:
+    if local:
+        # No proxy can reach this machine's loopback, and plain HTTP need not wait for the certificates to load.
+        return httpx.AsyncClient(transport=httpx.AsyncHTTPTransport(secure, limits=LIMITS), timeout=LOCAL_TIMEOUT)
     try:
-        body = response.json()
-    except ValueError:
-        body = response.text
-    if not response.is_success:
-        raise classify(endpoint, response.status_code, body, response.headers)
-    _raise_if_error(endpoint, body)
-    return body
+        return httpx.AsyncClient(limits=LIMITS, timeout=REMOTE_TIMEOUT)
+    except (ValueError, httpx.InvalidURL):
+        raise PieError(
+            "Pie cannot use the proxy in HTTPS_PROXY or ALL_PROXY. Start its address with http:// or socks5://.",
+            "config",
+        ) from None
+    except OSError as error:
+        raise PieError(f"Pie cannot load its certificates ({error}). Check SSL_CERT_FILE.", "config") from None
 
 
-def _raise_if_error(endpoint: Endpoint, event: Any) -> None:
-    if not isinstance(event, dict):
-        return
-    if event.get("type") == "response.failed":
-        raise classify(endpoint, 200, {"error": event["response"].get("error")}, {})
-    if event.get("error") or event.get("type") == "error" or (event.get("base_resp") or {}).get("status_code"):
-        raise classify(endpoint, 200, event, {})
-
-
-@contextmanager
-def _network_errors(endpoint: Endpoint, code: str) -> Iterator[None]:
+@asynccontextmanager
+async def _network_errors(endpoint: Endpoint, code: str, seconds: float, when_late: str) -> AsyncIterator[None]:
     try:
-        yield
+        async with asyncio.timeout(seconds):
+            yield
+    except TimeoutError:
+        raise ModelError(endpoint, when_late, f"It took over {seconds:,} seconds.") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise ModelError(endpoint, code, str(error) or type(error).__name__) from None

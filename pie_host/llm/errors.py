@@ -12,6 +12,7 @@ from pie_host.llm.endpoint import Endpoint
 from pie_host.protocol.errors import PieError
 
 MOST_DETAIL = 300
+MOST_SEARCHED = 100_000
 ADVICE = {
     "bad_key": "{name} did not accept the key. Check it in Settings, or run `pie keys add`.",
     "no_funds": "{name} says that the account is out of funds or quota. Top it up, or choose another model.",
@@ -20,6 +21,7 @@ ADVICE = {
     "overflow": "The conversation is too long for {name}. Start a new one, or choose a model with a larger window.",
     "network": "Cannot reach {name} at {url}. Check the connection and the address, and that the server is running.",
     "broken_stream": "The reply from {name} broke off. Try again.",
+    "endless": "The reply from {name} does not end, so Pie stopped reading it. Try again, or choose another model.",
     "no_such_model": "{name} has no model called {model}. Choose another in Settings.",
     "wrong_url": "There is no model API at {url}. Check the base URL in Settings.",
     "refused": "{name} declined to answer. Reword the task, or choose another model.",
@@ -64,7 +66,9 @@ class ModelError(PieError):
 
 def classify(endpoint: Endpoint, status: int, body: Any, headers: Mapping[str, str]) -> ModelError:
     """`status` is 200 for an error that arrived inside a stream."""
-    text = json.dumps(body, ensure_ascii=False)
+    text = json.dumps(body, ensure_ascii=False)[:MOST_SEARCHED]
+    # Gemini can wrap its error in a list.
+    body = body[0] if isinstance(body, list) and body else body
     inner = (body.get("error") or body.get("base_resp") or body) if isinstance(body, dict) else body
     if isinstance(inner, dict):
         if status == 200 and isinstance(inner.get("code"), int):
@@ -103,5 +107,5 @@ def _retry_after(headers: Mapping[str, str], text: str) -> float | None:
         return float(headers["retry-after"])
     with suppress(KeyError, ValueError):
         return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    delay = re.search(r'"retryDelay": "([\d.]+)s"', text)
+    delay = re.search(r'"retryDelay": "(\d+(?:\.\d+)?)s"', text)
     return float(delay[1]) if delay else None

@@ -2,6 +2,7 @@
 
 import base64
 from functools import cached_property
+from itertools import groupby
 from urllib.parse import quote
 
 from pie_host.llm.adapter import Adapter, Ending, join_turns
@@ -86,16 +87,10 @@ class Gemini(Adapter):
         for candidate in event.get("candidates", [])[:1]:
             for part in candidate.get("content", {}).get("parts", []):
                 (self.think if part.get("thought") else self.say)(part.get("text"))
-                self._keep(part)
+                if "thoughtSignature" in part or (not part.get("thought") and part != {"text": ""}):
+                    self._parts.append(part)
             if reason := candidate.get("finishReason"):
                 self.ending = ENDINGS.get(reason, "whole")
-
-    def _keep(self, part: Json) -> None:
-        """Plain text is joined. A part with a signature must stay as it is."""
-        if part.keys() == {"text"} and self._parts and self._parts[-1].keys() == {"text"}:
-            self._parts[-1]["text"] += part["text"]
-        elif "thoughtSignature" in part or (not part.get("thought") and part != {"text": ""}):
-            self._parts.append(part)
 
     def assemble(self) -> None:
         for part in self._parts:
@@ -103,7 +98,13 @@ class Gemini(Adapter):
                 call = self.add_call(function.get("id"), function["name"], function.get("args"))
                 if "id" in function:
                     function["id"] = call.id
-        self.reply.raw = self._parts
+                if call.problem:
+                    function["args"] = {}
+        # Plain text is joined. A part with a signature must stay as it is.
+        self.reply.raw = []
+        for is_plain, group in groupby(self._parts, lambda part: part.keys() == {"text"}):
+            parts = list(group)
+            self.reply.raw += [{"text": "".join(part["text"] for part in parts)}] if is_plain else parts
 
 
 def _plain_turn(message: AssistantMessage) -> list[Json]:

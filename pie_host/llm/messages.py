@@ -1,6 +1,7 @@
 """Anthropic's Messages format."""
 
 import re
+from collections import defaultdict
 from functools import cached_property
 
 from pie_host.llm.adapter import Adapter, Ending, join_turns
@@ -25,6 +26,11 @@ class Messages(Adapter):
     @cached_property
     def _blocks(self) -> dict[int, Json]:
         return {}
+
+    @cached_property
+    def _pieces(self) -> defaultdict[tuple[int, str], list[str]]:
+        """By block and field."""
+        return defaultdict(list)
 
     @cached_property
     def _usage(self) -> dict[str, int]:
@@ -88,13 +94,13 @@ class Messages(Adapter):
                 block = self._blocks[event["index"]] = event["content_block"]
                 self.say(block.get("text"))
             case "content_block_delta":
-                block, delta = self._blocks[event["index"]], event["delta"]
+                delta = event["delta"]
                 for name in delta.keys() & {"text", "thinking", "signature", "partial_json"}:
-                    block[name] = (block.get(name) or "") + delta[name]
+                    self._pieces[event["index"], name].append(delta[name])
                 self.say(delta.get("text"))
                 self.think(delta.get("thinking"))
             case "message_delta":
-                self._stop_reason = event["delta"].get("stop_reason") or ""
+                self._stop_reason = event["delta"].get("stop_reason") or self._stop_reason
                 self._count(event.get("usage"))
             case "message_stop":
                 self.ending = ENDINGS.get(self._stop_reason, "whole")
@@ -111,12 +117,14 @@ class Messages(Adapter):
         )
 
     def assemble(self) -> None:
+        for (index, name), pieces in self._pieces.items():
+            self._blocks[index][name] = (self._blocks[index].get(name) or "") + "".join(pieces)
         for block in self._blocks.values():
             if block["type"] == "tool_use":
                 call = self.add_call(
                     block.get("id"), block["name"], block.pop("partial_json", "") or block.get("input")
                 )
-                block.update(id=_safe_id(call.id), input=call.arguments)
+                block.update(id=_safe_id(call.id), name=call.name, input=call.arguments)
         self.reply.raw = [block for block in self._blocks.values() if block["type"] != "text" or block["text"].strip()]
 
 

@@ -36,4 +36,6 @@ class Ollama(Adapter):
         if event.get("done"):
             self.ending = "cut_off" if event.get("done_reason") == "length" else "whole"
             self.reply.usage = Usage(input=event.get("prompt_eval_count", 0), output=event.get("eval_count", 0))
-            self.reply.raw = self.reply.reasoning
+
+    def assemble(self) -> None:
+        self.reply.raw = self.reply.reasoning

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from pie_host.llm.adapter import make_call
 from pie_host.llm.model import Delta
 from pie_host.protocol.base import new_id
+from pie_host.protocol.json_text import parse_json
 from pie_host.protocol.messages import AssistantMessage, Message, Prompt, ToolCall, UserMessage
 
 INSTRUCTIONS = """\
@@ -21,11 +23,17 @@ To call a tool, write one line like this for each call, and then stop:
 The result comes in the next message. When the task is done, answer in plain words with no call."""
 NAME_KEYS = ("name", "tool", "function", "action", "tool_name")
 ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "action_input")
-CALL_START = re.compile(r"<tool_call|```|\[?\s*\{")
+CALL_START = re.compile(r"<tool_call|```|(?:\[\s*+)?\{")
+# The end of a text that may yet turn out to be one.
+MAYBE_CALL = re.compile(r"(<\w{0,9}|`+|\[\s{0,9})\Z")
+OBJECT_START = re.compile(r"""\{\s*+["']""")
+TAG = re.compile(r"<(/?)tool_call")
+# Each can cost a pass over the rest of the reply.
+MOST_FALSE_STARTS = 50
 # Some models go on to imagine the result.
 IMAGINED = re.compile(r"<tool_(result|response)")
 LEFTOVERS = re.compile(r"<tool_call>[\s\[\],]*|</tool_call>|```\w*[\s\[\],]*```|^[ \t\[\],]+$", re.MULTILINE)
-TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}]|\b(?:true|false|null)\b""", re.DOTALL)
+TOKEN = re.compile(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?|[{}]|\b(?:true|false|null)\b""", re.DOTALL)
 CONSTANTS = {"true": "True", "false": "False", "null": "None"}
 UNREADABLE = "That call is not valid JSON. Write it again, in the form shown."
 
@@ -56,16 +64,16 @@ def without_tools(prompt: Prompt) -> Prompt:
 
 def hiding_calls(on_delta: Callable[[Delta], None]) -> Callable[[Delta], None]:
     """Streams the text up to where a call may begin. Any prose after that appears with the finished reply."""
-    text, shown = "", 0
+    held, in_call = "", False
 
     def hide(delta: Delta) -> None:
-        nonlocal text, shown
-        text += delta.text
-        call = CALL_START.search(text, shown) or re.search(r"(<\w*|`+|\[\s*)$", text)
-        end = max(shown, call.start() if call else len(text))
-        if end > shown or delta.reasoning:
-            on_delta(Delta(text=text[shown:end], reasoning=delta.reasoning))
-        shown = end
+        nonlocal held, in_call
+        text = "" if in_call else held + delta.text
+        call = CALL_START.search(text)
+        end = found.start() if (found := call or MAYBE_CALL.search(text)) else len(text)
+        held, in_call = text[end:], in_call or bool(call)
+        if end or delta.reasoning:
+            on_delta(Delta(text=text[:end], reasoning=delta.reasoning))
 
     return hide
 
@@ -74,16 +82,20 @@ def read_calls(text: str, tool_names: Collection[str]) -> tuple[str, list[ToolCa
     """The prose of a reply, and its calls."""
     said = IMAGINED.split(text)[0]
     calls: list[ToolCall] = []
-    prose, position = "", 0
+    prose, position = [], 0
+    tagged, looked_at = False, 0
     for start, end, value in _objects(said):
-        tagged = said.rfind("<tool_call", 0, start) > said.rfind("</tool_call", 0, start)
+        for tag in TAG.finditer(said, looked_at, start):
+            tagged = not tag[1]
+        looked_at = end
         if found := _calls_in(value, tool_names, tagged):
             calls += found
-            prose, position = prose + said[position:start], end
+            prose.append(said[position:start])
+            position = end
     if not calls and "<tool_call" in said:
         unreadable = ToolCall(id=f"call_{new_id()}", name="unreadable", arguments={}, problem=UNREADABLE)
         return said.partition("<tool_call")[0].strip(), [unreadable]
-    return (LEFTOVERS.sub("", prose + said[position:]).strip(), calls) if calls else (text, [])
+    return (LEFTOVERS.sub("", "".join(prose) + said[position:]).strip(), calls) if calls else (text, [])
 
 
 def _calls_in(value: Any, tool_names: Collection[str], tagged: bool) -> list[ToolCall]:
@@ -105,22 +117,32 @@ def _calls_in(value: Any, tool_names: Collection[str], tagged: bool) -> list[Too
 
 
 def _objects(text: str) -> Iterator[tuple[int, int, Any]]:
-    position = 0
-    while (start := text.find("{", position)) >= 0:
-        position, depth = start + 1, 0
-        for token in TOKEN.finditer(text, start):
-            depth += {"{": 1, "}": -1}.get(token[0], 0)
-            if depth == 0:
-                if (value := _parse(text[start : token.end()])) is not None:
-                    position = token.end()
-                    yield start, position, value
-                break
+    position = false_starts = 0
+    while false_starts < MOST_FALSE_STARTS and (found := OBJECT_START.search(text, position)):
+        start = found.start()
+        if (end := _end_of_object(text, start)) and (value := _parse(text[start:end])) is not None:
+            position = end
+            yield start, end, value
+        else:
+            position, false_starts = start + 1, false_starts + 1
+
+
+def _end_of_object(text: str, start: int) -> int | None:
+    depth = 0
+    for token in TOKEN.finditer(text, start):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if depth == 0:
+            return token.end()
+    return None
 
 
 def _parse(source: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(source, strict=False)
+    with suppress(ValueError):
+        return parse_json(source)
     # Python's literals allow single quotes and trailing commas. Reading one evaluates nothing.
-    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return json.loads(json.dumps(ast.literal_eval(TOKEN.sub(lambda m: CONSTANTS.get(m[0], m[0]), source))))
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return parse_json(json.dumps(ast.literal_eval(TOKEN.sub(lambda m: CONSTANTS.get(m[0], m[0]), source))))
     return None

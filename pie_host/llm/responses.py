@@ -49,7 +49,7 @@ class Responses(Adapter):
                 self.say(event["delta"])
             case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
                 self.think(event["delta"])
-            case "response.reasoning_summary_part.added" if self.reply.reasoning:
+            case "response.reasoning_summary_part.added" if self.thought:
                 self.think("\n\n")
             case "response.output_item.done":
                 self._items.append(event["item"])

@@ -13,7 +13,7 @@ def object_root(schema: Json) -> Json:
     properties = dict(schema.get("properties", {}))
     for word in COMBINATORS:
         for option in schema.get(word, []):
-            properties = option.get("properties", {}) | properties
+            properties = (option.get("properties", {}) if isinstance(option, dict) else {}) | properties
     return {k: v for k, v in schema.items() if k not in COMBINATORS} | {"type": "object", "properties": properties}
 
 
@@ -28,6 +28,8 @@ def for_gemini(schema: Any) -> Any:
             result[key] = {name: for_gemini(inner) for name, inner in value.items()}
         elif key == "const":
             result["enum"] = [value]
+        elif key in ("default", "enum"):
+            result[key] = value
         elif key not in GEMINI_REFUSES:
             result[key] = for_gemini(value)
     return result

@@ -26,8 +26,8 @@ def dial(home: Path) -> tuple[socket.socket, dict[str, str]]:
         try:
             address = json.loads(advert.read_text())
             link = _connect(address)
-        except (ConnectionRefusedError, FileNotFoundError):
-            advert.unlink(missing_ok=True)  # Left by a host that was killed.
+        except (ConnectionRefusedError, FileNotFoundError, ValueError):
+            advert.unlink(missing_ok=True)  # Left by a host that was killed, or emptied by a power cut.
         except OSError as error:
             raise unreachable(error) from None
         else:
@@ -44,6 +44,13 @@ def dial(home: Path) -> tuple[socket.socket, dict[str, str]]:
 
 def unreachable(cause: object) -> PieError:
     return PieError(f"The running Pie cannot be reached ({cause}). `pie doctor` checks it.", "disconnected")
+
+
+def within_limit(payload: bytes) -> bytes:
+    """The other end would only hang up."""
+    if len(payload) > MAX_MESSAGE_BYTES:
+        raise PieError(f"That is over {MAX_MESSAGE_BYTES >> 20} MB, the limit for one message. Send less.", "invalid")
+    return payload
 
 
 def _written(advert: Path) -> float:

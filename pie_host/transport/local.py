@@ -20,9 +20,10 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake
 from websockets.http11 import Request, Response
 
 from pie_host.protocol.base import Json
+from pie_host.protocol.json_text import parse_json
 from pie_host.protocol.paths import private_folder
 from pie_host.protocol.version import VERSION
-from pie_host.transport.address import MAX_MESSAGE_BYTES, URI, dial, unreachable
+from pie_host.transport.address import MAX_MESSAGE_BYTES, URI, dial, unreachable, within_limit
 from pie_host.transport.peer import Peer
 
 SOCKET_OPTIONS: dict[str, Any] = {"max_size": MAX_MESSAGE_BYTES, "compression": None, "ping_interval": None}
@@ -30,19 +31,19 @@ SOCKET_OPTIONS: dict[str, Any] = {"max_size": MAX_MESSAGE_BYTES, "compression": 
 
 @asynccontextmanager
 async def _peer_on(connection: Connection, name: str) -> AsyncIterator[Peer]:
-    outbox: asyncio.Queue[Json] = asyncio.Queue()
-    peer = Peer(outbox.put_nowait, name)
+    outbox: asyncio.Queue[bytes] = asyncio.Queue()
+    peer = Peer(lambda message: outbox.put_nowait(within_limit(to_json(message, inf_nan_mode="null"))), name)
 
     async def write() -> None:
         with suppress(ConnectionClosed):
             while True:
-                await connection.send(to_json(await outbox.get()), text=True)
+                await connection.send(await outbox.get(), text=True)
 
     async def read() -> None:
         try:
-            with suppress(ConnectionClosed):
+            with suppress(ConnectionClosed, ValueError):
                 async for text in connection:
-                    peer.receive(json.loads(text))
+                    peer.receive(parse_json(text))
         finally:
             peer.close()
 

@@ -1,7 +1,7 @@
 """The host's end of the native messaging port."""
 
 import asyncio
-import json
+import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +11,9 @@ from pydantic_core import to_json
 
 from pie_host.protocol.base import Json
 from pie_host.protocol.framing import MAX_FRAME_BYTES, frame, read_frames
+from pie_host.protocol.json_text import parse_json
+
+log = logging.getLogger(__name__)
 
 # A character of JSON text takes at most four bytes once it is quoted again.
 CHUNK_CHARACTERS = MAX_FRAME_BYTES // 4 - 64
@@ -40,7 +43,10 @@ class NativePort:
             with suppress(RuntimeError):  # The loop may be gone first.
                 with suppress(OSError):
                     for payload in read_frames(self._reader):
-                        loop.call_soon_threadsafe(receive, json.loads(payload))
+                        try:
+                            loop.call_soon_threadsafe(receive, parse_json(payload))
+                        except ValueError as error:
+                            log.error("Dropped a message from the browser: %s", error)
                 loop.call_soon_threadsafe(closed.set)
 
         threading.Thread(target=read, daemon=True).start()

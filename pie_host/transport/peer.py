@@ -20,7 +20,7 @@ Listener = Callable[[str, Json], None]
 
 
 @cache
-def _result_adapter(kind: type[Request[Any]]) -> TypeAdapter[Any]:
+def result_adapter(kind: type[Request[Any]]) -> TypeAdapter[Any]:
     return TypeAdapter(kind.result_type())
 
 
@@ -47,7 +47,7 @@ class Peer:
         answer = self._waiting[number] = asyncio.get_running_loop().create_future()
         try:
             self._send({"id": number, **_encode(request)})
-            result: R = _result_adapter(type(request)).validate_python(await answer)
+            result: R = result_adapter(type(request)).validate_python(await answer)
             return result
         except asyncio.CancelledError:
             self._send({"cancel": number})
@@ -59,19 +59,23 @@ class Peer:
         if not self.closed.is_set():
             self._send(_encode(event))
 
-    def receive(self, message: Json) -> None:
-        if "cancel" in message:
-            if task := self._answering.get(message["cancel"]):
-                task.cancel()
-        elif "id" not in message:
-            self.on_event(message["method"], message.get("params", {}))
-        elif "method" in message:
-            self._answering[message["id"]] = asyncio.create_task(self._answer(message))
-        elif (answer := self._waiting.get(message["id"])) and not answer.done():
-            if error := message.get("error"):
-                answer.set_exception(PieError(error["message"], error["code"]))
-            else:
-                answer.set_result(message.get("result"))
+    def receive(self, message: object) -> None:
+        match message:
+            case {"cancel": int(number)}:
+                if task := self._answering.get(number):
+                    task.cancel()
+            case {"id": int(number), "method": str(method)} if number not in self._answering:
+                self._answering[number] = asyncio.create_task(self._answer(number, method, message.get("params", {})))
+            case {"id": int(number)} if "method" not in message:
+                if (answer := self._waiting.get(number)) and not answer.done():
+                    if error := message.get("error"):
+                        answer.set_exception(_error_in(error))
+                    else:
+                        answer.set_result(message.get("result"))
+            case {"method": str(method)} if "id" not in message:
+                self.on_event(method, message.get("params", {}))
+            case _:
+                log.warning("Dropped a message from %s that is no request, answer or event", self._name)
 
     def close(self) -> None:
         self.closed.set()
@@ -84,18 +88,23 @@ class Peer:
     def disconnected(self) -> PieError:
         return PieError(f"The connection to {self._name} closed.", "disconnected")
 
-    async def _answer(self, message: Json) -> None:
-        reply: Json = {"id": message["id"]}
+    async def _answer(self, number: int, method: str, params: Json) -> None:
         try:
-            reply["result"] = to_jsonable_python(await self.on_request(message["method"], message["params"]))
+            self._send({"id": number, "result": to_jsonable_python(await self.on_request(method, params))})
         except PieError as error:
-            reply["error"] = {"code": error.code, "message": str(error)}
+            self._send({"id": number, "error": {"code": error.code, "message": str(error)}})
         except Exception as error:
-            log.exception("%s failed", message["method"])
-            reply["error"] = {"code": "internal", "message": f"{message['method']} failed: {error}"}
+            log.exception("%s failed", method)
+            self._send({"id": number, "error": {"code": "internal", "message": f"{method} failed: {error!r}"}})
         finally:
-            del self._answering[message["id"]]
-        self._send(reply)
+            del self._answering[number]
+
+
+def _error_in(error: object) -> PieError:
+    match error:
+        case {"message": str(message), "code": str(code)}:
+            return PieError(message, code)
+    return PieError(str(error))
 
 
 def _encode(message: Wire) -> Json:

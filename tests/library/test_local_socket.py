@@ -8,6 +8,8 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.tasks import OpenUrl
+from pie_host.transport import address as addresses
 from pie_host.transport.address import URI, dial
 from pie_host.transport.local import connect_local, serve_local
 
@@ -33,10 +35,23 @@ async def test_only_the_users_own_programs_get_in(tmp_path, monkeypatch, unix):
     assert len(admitted) == 1 and not advert.exists()
 
 
+async def test_a_message_over_the_limit_is_refused_and_the_connection_lives_on(tmp_path, monkeypatch):
+    async def answer(method, params):
+        return "x" * 2000 if params["url"] == "much" else 7
+
+    monkeypatch.setattr(addresses, "MAX_MESSAGE_BYTES", 1000)
+    async with serve_local(tmp_path, lambda peer: setattr(peer, "on_request", answer)), connect_local(tmp_path) as host:
+        for url in ("x" * 2000, "much"):
+            with pytest.raises(PieError, match="limit for one message"):
+                await host.call(OpenUrl(session="s", url=url))
+        assert await host.call(OpenUrl(session="s", url="x" * 900)) == 7
+
+
 def test_the_advert_of_a_killed_host_is_cleared(tmp_path):
     advert = tmp_path / "run" / "1.json"
     advert.parent.mkdir()
     advert.write_text(json.dumps({"token": "t", "path": str(tmp_path / "gone.sock")}))
+    advert.with_name("2.json").touch()
     with pytest.raises(PieError, match="pie start"):
         dial(tmp_path)
     assert not advert.exists()

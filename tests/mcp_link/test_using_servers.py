@@ -1,7 +1,7 @@
 import json
 import re
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
 import psutil
@@ -187,3 +187,15 @@ def test_the_configurations_of_other_clients_are_read():
 def test_a_mistake_in_the_configuration_is_named(pasted, cause):
     with pytest.raises(PieError, match=cause):
         from_json(pasted)
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http", "json", "sse"])
+async def test_a_large_reply_arrives_and_one_over_the_limit_is_refused(own_pie, cards, transport):
+    cards.default = "approve"
+    async with nullcontext() if transport == "stdio" else over_http(transport) as port:
+        url = f"http://127.0.0.1:{port}/{'sse' if transport == 'sse' else 'mcp'}"
+        await add(own_pie, notes={"url": url, "headers": HEADERS} if port else NOTES)
+        assert "over 32 MB" in (await own_pie.call("notes__filler", size=33 << 20)).text
+        assert "Page 1 of 175" in (await own_pie.call("notes__filler", size=2 << 20)).text
+        shot = await own_pie.call("notes__picture", size=4 << 20)
+        assert "too large to show" in shot.text and not shot.images

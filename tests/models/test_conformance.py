@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pie_host.llm.config import Entry
-from pie_host.llm.connection import ADAPTERS, read_reply
+from pie_host.llm.connection import ADAPTERS
 from pie_host.llm.endpoint import Endpoint
 from pie_host.llm.errors import ModelError
 from pie_host.llm.providers import PROVIDERS
+from pie_host.llm.replies import read_reply
 from pie_host.protocol.messages import Image, Prompt, ToolSpec
 from tests.models.streams import CACHED, EVENTS, INPUT, OUTPUT, Turn, content_type, framed
 from tests.models.talk import Talk

@@ -35,9 +35,14 @@ def lines(count: int) -> str:
     return "\n".join(f"line {number}" for number in range(count))
 
 
+@server.tool(structured_output=False)
+def filler(size: int) -> str:
+    return "x" * size
+
+
 @server.tool()
-def picture() -> Image:
-    return Image(data=b"pixels", format="png")
+def picture(size: int = 0) -> Image:
+    return Image(data=b"\x89PNG" + bytes(size), format="png")
 
 
 @server.tool()
@@ -51,7 +56,7 @@ def crash() -> None:
 
 
 def serve_http(transport, port):
-    app = server.sse_app() if transport == "sse" else server.streamable_http_app()
+    app = server.sse_app() if transport == "sse" else server.streamable_http_app(json_response=transport == "json")
 
     async def with_token(scope, receive, send):
         allowed = scope["type"] != "http" or (b"authorization", TOKEN.encode()) in scope["headers"]

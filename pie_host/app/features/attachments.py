@@ -1,25 +1,17 @@
 """Tells the model about attached files, and keeps them for the rest of the conversation."""
 
 import asyncio
-import base64
-import re
 
 from pie_host.agent.task import Supervisor, Task
 from pie_host.app.feature import Feature
 from pie_host.guard.untrusted import wrap_untrusted
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.messages import Image
 from pie_host.protocol.tasks import Attachment, Outcome
 from pie_host.tools.attachments import file_part, forget_texts, text_of
+from pie_host.tools.images import image_in
 
 STATE_KEY = "attachments"
 MOST_MEGABYTES = 40
-# By a file's first bytes. Its name may lie, and a provider refuses the whole request over a wrong type.
-IMAGE_MARK = re.compile(
-    rb"(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF.{4}WEBP)", re.DOTALL
-)
-# The strictest provider takes 5 MB of base64.
-LARGEST_IMAGE = 5_000_000
 
 
 class Attachments(Feature):
@@ -58,14 +50,10 @@ class Announcer(Supervisor):
             )
 
     async def _content(self, file: Attachment) -> str:
-        if image := IMAGE_MARK.match(base64.b64decode(file.base64[:16])):
-            if len(file.base64) > LARGEST_IMAGE:
-                return (
-                    "(This image is over 3.7 MB, so it can be uploaded but not shown to you. Ask for a smaller copy.)"
-                )
-            self._task.images.append(Image(media_type=f"image/{image.lastgroup}", base64=file.base64))
-            return "(Shown as an image.)"
         try:
+            if image := image_in(file.base64):
+                self._task.images.append(image)
+                return "(Shown as an image.)"
             return file_part(file, await asyncio.to_thread(text_of, file), 1)
         except PieError as error:
             return str(error)

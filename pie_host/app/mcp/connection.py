@@ -16,10 +16,12 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from pie_host.app.mcp.config import Launch
+from pie_host.app.mcp.limits import COUNTED_UTF8, LARGEST_EVENT, TOO_LARGE, CountedBody, on_too_large
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.messages import Image, ToolSpec
+from pie_host.protocol.messages import ToolSpec
 from pie_host.protocol.version import VERSION
+from pie_host.tools.images import image_in
 from pie_host.tools.outside import object_schema
 from pie_host.tools.registry import Output
 
@@ -31,7 +33,7 @@ CHECK_EVERY_SECONDS = 60
 FRESH_SECONDS = 2
 MOST_TOOLS = 1000
 LOG_TAIL_CHARACTERS = 400
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+LOG_READ_BYTES = 1 << 16
 
 # The SDK logs failures with their whole address, which may hold a key. Pie reports them itself.
 logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
@@ -73,6 +75,8 @@ class Connection:
             raise PieError(f"The server gave no answer in {seconds:g} s, so the outcome is unknown.") from None
         except Exception as error:
             self._heard = 0
+            if self.problem == TOO_LARGE:
+                raise PieError(f"The call was made, but its result is lost. {TOO_LARGE}") from None
             if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED:
                 raise PieError(f"The server refused the call: {self._launch.masked(str(error))}") from None
             raise PieError(f"The call broke off, so its outcome is unknown. {self._explain(error)}") from None
@@ -120,21 +124,31 @@ class Connection:
         launch = self._launch = self._launch.expanded()
         if launch.transport == "stdio":
             server = StdioServerParameters(command=launch.command, args=launch.args, env=launch.env, cwd=launch.cwd)
+            server.encoding = COUNTED_UTF8
+            on_too_large.set(self._too_large)
             with self._log_file.open("w") as log:
                 async with stdio_client(server, log) as streams:
                     yield streams
         elif launch.transport == "sse":
-            async with sse_client(launch.url, launch.headers, CHECK_SECONDS, sse_read_timeout=3600) as streams:
+            async with sse_client(
+                launch.url, httpx_client_factory=self._http, max_sse_event_size=LARGEST_EVENT
+            ) as streams:
                 yield streams
         else:
-            timeout, hooks = httpx2.Timeout(CHECK_SECONDS, read=None), {"response": [self._on_response]}
             async with (
-                httpx2.AsyncClient(headers=launch.headers, timeout=timeout, event_hooks=hooks) as http,
-                streamable_http_client(launch.url, http_client=http) as streams,
+                self._http() as http,
+                streamable_http_client(launch.url, http_client=http, max_sse_event_size=LARGEST_EVENT) as streams,
             ):
                 yield streams
 
+    def _http(self, *_ignored: Any, **_sdk_defaults: Any) -> httpx2.AsyncClient:
+        # Uncompressed, so that the bytes that are counted are the message's own.
+        headers = {"Accept-Encoding": "identity"} | self._launch.headers
+        timeout = httpx2.Timeout(CHECK_SECONDS, read=None)
+        return httpx2.AsyncClient(headers=headers, timeout=timeout, event_hooks={"response": [self._on_response]})
+
     async def _on_response(self, response: httpx2.Response) -> None:
+        response.stream = CountedBody(response, self._too_large)
         # The SDK's own error leaves the status out.
         if response.request.method == "POST":
             self._refusal = _refusal(response) if response.status_code >= 300 else ""
@@ -161,6 +175,10 @@ class Connection:
             self.tools = specs
             self._on_change()
 
+    def _too_large(self) -> None:
+        if self.problem != TOO_LARGE:
+            self._fail(PieError(TOO_LARGE))
+
     def _fail(self, error: BaseException) -> None:
         self.problem = self.problem or self._explain(error)
         self._client = None
@@ -179,9 +197,16 @@ class Connection:
             return "The server did not answer in time."
         if isinstance(error, httpx2.HTTPStatusError):
             return _refusal(error.response)
-        said = self._log_file.read_text(errors="replace") if self._launch.command and self._log_file.exists() else ""
+        said = _end_of(self._log_file) if self._launch.command else ""
         cause = self._refusal or f"The connection failed: {self._launch.masked(str(error)) or type(error).__name__}"
         return f"{cause}\n{self._launch.masked(said)[-LOG_TAIL_CHARACTERS:]}".strip()
+
+
+def _end_of(log_file: Path) -> str:
+    with suppress(FileNotFoundError), log_file.open("rb") as log:
+        log.seek(max(0, log_file.stat().st_size - LOG_READ_BYTES))
+        return log.read(LOG_READ_BYTES).decode(errors="replace")
+    return ""
 
 
 async def _mend_tool_list(message: Any, send: Callable[[Any], Awaitable[Json]]) -> Json:
@@ -219,8 +244,13 @@ def _output(result: types.CallToolResult) -> Output:
         match part:
             case types.TextContent(text=text) | types.EmbeddedResource(resource=types.TextResourceContents(text=text)):
                 texts.append(text)
-            case types.ImageContent() if part.mime_type in IMAGE_TYPES:
-                images.append(Image(media_type=part.mime_type, base64=part.data))
+            case types.ImageContent():
+                try:
+                    image = image_in(part.data)
+                    images += [image] if image else []
+                    texts += [] if image else [f"[{part.mime_type} that Pie cannot show]"]
+                except PieError as too_large:
+                    texts.append(str(too_large))
             case types.ResourceLink():
                 texts.append(f"{part.name}: {part.uri}")
             case _:

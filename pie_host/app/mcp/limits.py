@@ -1,0 +1,69 @@
+"""One limit on the size of a server's message, whatever the transport."""
+
+import codecs
+from collections.abc import AsyncIterator, Callable
+from contextvars import ContextVar
+from encodings import utf_8
+from typing import Any
+
+import httpx2
+
+LARGEST_MESSAGE_MB = 32
+LARGEST_MESSAGE = LARGEST_MESSAGE_MB << 20
+# The SDK's own limit, which is 1 MB unless given. It is left to stop an event of endless short lines.
+LARGEST_EVENT = 2 * LARGEST_MESSAGE
+TOO_LARGE = f"The server sent a message of over {LARGEST_MESSAGE_MB} MB. Ask it for less at a time."
+# The SDK lets its caller near a server's stdout only by naming the encoding, so this one is UTF-8 that counts.
+COUNTED_UTF8 = "pie_counted_utf8"
+
+# Called, in place of reading on, when a message to this task's connection passes the limit.
+on_too_large: ContextVar[Callable[[], None]] = ContextVar("on_too_large")
+
+
+class _Meter:
+    def __init__(self, *, by_line: bool) -> None:
+        self._by_line = by_line
+        self._size = 0
+
+    def admits(self, chunk: bytes) -> bool:
+        first, last = (chunk.find(b"\n"), chunk.rfind(b"\n")) if self._by_line else (-1, -1)
+        self._size += len(chunk) if first < 0 else first
+        if self._size > LARGEST_MESSAGE:
+            return False
+        if last >= 0:
+            self._size = len(chunk) - last - 1
+        return True
+
+
+class _CountingDecoder(utf_8.IncrementalDecoder):
+    def __init__(self, errors: str = "strict") -> None:
+        super().__init__(errors)
+        self._meter = _Meter(by_line=True)
+
+    def decode(self, input: Any, final: bool = False) -> str:
+        if self._meter.admits(input):
+            return super().decode(input, final)
+        on_too_large.get()()
+        return ""
+
+
+_CODEC = codecs.CodecInfo(utf_8.encode, utf_8.decode, incrementaldecoder=_CountingDecoder, name=COUNTED_UTF8)
+codecs.register(lambda name: _CODEC if name == COUNTED_UTF8 else None)
+
+
+class CountedBody(httpx2.AsyncByteStream):
+    def __init__(self, response: httpx2.Response, too_large: Callable[[], None]) -> None:
+        assert isinstance(response.stream, httpx2.AsyncByteStream)
+        self._body = response.stream
+        self._meter = _Meter(by_line="event-stream" in response.headers.get("content-type", ""))
+        self._too_large = too_large
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        async for chunk in self._body:
+            if not self._meter.admits(chunk):
+                self._too_large()
+                return
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._body.aclose()
