@@ -59,7 +59,7 @@ class Peer:
         if not self.closed.is_set():
             self._send(_encode(event))
 
-    def receive(self, message: object) -> None:
+    def receive(self, message: Json) -> None:
         match message:
             case {"cancel": int(number)}:
                 if task := self._answering.get(number):

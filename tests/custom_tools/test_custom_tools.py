@@ -86,7 +86,7 @@ async def test_a_faulty_edit_loses_nothing_and_a_call_needs_the_panel(own_pie):
     await own_pie._host.call(SaveCustomTool(tool=tool))
     for change, cause in [
         ({"name": "my tool"}, "letters, digits"),
-        ({"input_schema": "{\n,}"}, "line 2"),
+        ({"input_schema": "{\n:}"}, "line 2"),
         ({"input_schema": '{"type": "text"}'}, "not a JSON Schema"),
         ({"input_schema": '{"type": "string"}'}, '"type": "object"'),
         ({"code": "x" * 500_001}, "at most"),

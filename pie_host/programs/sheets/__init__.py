@@ -10,13 +10,11 @@ WORKBOOK_MARKS = (ZIP_MARK, COMPOUND_MARK)
 
 def read_workbook(name: str, content: bytes) -> list[Sheet]:
     """The visible sheets of an XLSX, ODS or XLS file that have something on them."""
-    from pie_host.programs.sheets import ods, xlsx
+    from pie_host.programs.sheets import ods, xls, xlsx
 
     book = Book(name)
     with unreadable_as("an XLSX, ODS or XLS workbook", name):
         if content.startswith(COMPOUND_MARK):
-            from pie_host.programs.sheets import xls
-
             xls.read(book, content)
         elif "content.xml" in (archive := open_zip(name, content)).namelist():
             ods.read(book, archive)

@@ -25,7 +25,8 @@ def read(book: Book, archive: ZipFile) -> None:
         raise PieError(f"{book.name} is not a spreadsheet. Save it as XLSX, CSV or PDF.", "invalid")
     hiding_styles: set[str | None] = set()
     sheet: Sheet | None = None
-    line, merges = 1, []
+    merges: list[tuple[int, int, int]] = []
+    line = 1
     for event, element in iterparse(archive.open("content.xml"), ("start", "end")):
         if event == "start":
             if element.tag == f"{TABLE}table" and element.get(f"{TABLE}style-name") not in hiding_styles:

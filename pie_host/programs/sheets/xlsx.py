@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cache
 from typing import IO
 from xml.etree.ElementTree import Element, iterparse
@@ -86,7 +87,7 @@ class _Cells:
             return error_cell(value)
         if kind == "d":
             moment = from_ISO8601(value)
-            return moment_text(moment) if "T" in value or ":" in value else str(moment)
+            return moment_text(moment) if isinstance(moment, datetime) else str(moment)
         text = self._strings[int(value)] if kind == "s" else value
         return plain_text(ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), text))
 
@@ -96,7 +97,7 @@ def _formats(package: ExcelReader) -> dict[int, tuple[int, str]]:
     if ARC_STYLE not in package.valid_files:
         return {}
     styles = fromstring(package.archive.read(ARC_STYLE))
-    own = {int(each.get("numFmtId")): each.get("formatCode") for each in styles.iterfind("{*}numFmts/*")}
+    own = {int(each.attrib["numFmtId"]): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
     numbers = (int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/*"))
     return {
         index: (0, own[number]) if number in own else (number, BUILTIN_FORMATS.get(number, "General"))
