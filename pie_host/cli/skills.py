@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pie_host.app.features.skills import open_library
+from pie_host.app.skill_library import open_library
 from pie_host.protocol.paths import pie_home
 from pie_host.protocol.skills import Skill
 from pie_host.skills.archive import export_path, import_path

@@ -1,10 +1,11 @@
 """The kinds of message. A class's name is its method name on the wire."""
 
+from functools import cache
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, get_args
 from uuid import uuid4
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 R = TypeVar("R")
 Json = dict[str, Any]
@@ -34,6 +35,11 @@ class Request(Wire, Generic[R]):
     @classmethod
     def result_type(cls) -> Any:
         return get_args(cls.__orig_bases__[0])[0]  # type: ignore[attr-defined]
+
+    @classmethod
+    @cache
+    def result_adapter(cls) -> TypeAdapter[Any]:
+        return TypeAdapter(cls.result_type())
 
 
 class HostRequest(Request[R]):

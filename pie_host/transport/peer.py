@@ -4,10 +4,8 @@ import asyncio
 import itertools
 import logging
 from collections.abc import Awaitable, Callable
-from functools import cache
 from typing import Any
 
-from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from pie_host.protocol.base import Json, R, Request, Wire
@@ -17,11 +15,6 @@ log = logging.getLogger(__name__)
 
 Answerer = Callable[[str, Json], Awaitable[object]]
 Listener = Callable[[str, Json], None]
-
-
-@cache
-def result_adapter(kind: type[Request[Any]]) -> TypeAdapter[Any]:
-    return TypeAdapter(kind.result_type())
 
 
 async def _refuse(method: str, _params: Json) -> object:
@@ -47,7 +40,7 @@ class Peer:
         answer = self._waiting[number] = asyncio.get_running_loop().create_future()
         try:
             self._send({"id": number, **_encode(request)})
-            result: R = result_adapter(type(request)).validate_python(await answer)
+            result: R = request.result_adapter().validate_python(await answer)
             return result
         except asyncio.CancelledError:
             self._send({"cancel": number})

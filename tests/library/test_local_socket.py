@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 import stat
@@ -11,6 +12,7 @@ from pie_host.protocol.errors import PieError
 from pie_host.protocol.tasks import OpenUrl
 from pie_host.transport import address as addresses
 from pie_host.transport.address import URI, dial
+from pie_host.transport.blocking import ask_host
 from pie_host.transport.local import connect_local, serve_local
 
 
@@ -45,6 +47,26 @@ async def test_a_message_over_the_limit_is_refused_and_the_connection_lives_on(t
             with pytest.raises(PieError, match="limit for one message"):
                 await host.call(OpenUrl(session="s", url=url))
         assert await host.call(OpenUrl(session="s", url="x" * 900)) == 7
+
+
+async def test_the_light_client_carries_messages_of_every_size(tmp_path):
+    def admit(peer):
+        async def echo(method, params):
+            if method == "Quit":
+                peer.close()
+                await asyncio.Event().wait()
+            peer.emit(OpenUrl(session="s", url="u"))
+            return params
+
+        peer.on_request = echo
+
+    async with serve_local(tmp_path, admit):
+        for size in [*range(80, 110), *range(65_490, 65_520), 3 << 20]:
+            events = {}
+            assert await asyncio.to_thread(ask_host, tmp_path, "A", "x" * size, events.__setitem__) == "x" * size
+            assert list(events) == ["OpenUrl"]
+        with pytest.raises(PieError, match="hung up"):
+            await asyncio.to_thread(ask_host, tmp_path, "Quit", {}, print)
 
 
 def test_the_advert_of_a_killed_host_is_cleared(tmp_path):

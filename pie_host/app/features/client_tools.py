@@ -8,7 +8,8 @@ from pie_host.agent.gate import Gate
 from pie_host.agent.task import Task
 from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
-from pie_host.app.features.skills import Skills, open_library
+from pie_host.app.features.skills import Skills
+from pie_host.app.skill_library import open_library
 from pie_host.protocol.base import Json
 from pie_host.protocol.calls import OfferedTool, OfferSkills, OfferTools, RunOfferedTool
 from pie_host.protocol.errors import PieError

@@ -3,25 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from pie_host.agent.gate import Gate, TaskOver
 from pie_host.agent.task import Supervisor, Task
 from pie_host.app.feature import Feature
+from pie_host.app.skill_library import open_library
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import AssistantMessage, UserMessage
-from pie_host.protocol.skills import Author, Skill, SkillDraft, SkillFolders, SkillMarks
+from pie_host.protocol.skills import Author, Skill, SkillDraft
 from pie_host.protocol.tasks import Suggest, Suggestion
 from pie_host.skills import params as inputs
 from pie_host.skills.library import Library, find_skill
 from pie_host.skills.listing import format_skills_for_prompt, search_skills, skill_line, suits_url
 from pie_host.skills.names import skill_name
 from pie_host.skills.scope import Scope, ToolList, tools_under
-from pie_host.store.database import Database
-from pie_host.store.records import Records
 from pie_host.tools.registry import Tool
 from pie_host.tools.skills import introduce, reading_tools, writing_tools
 
@@ -34,11 +32,6 @@ VERIFY = (
     "Check your answer against the skill's instructions and its inputs. Then give the final answer in full,"
     " corrected where it needs it, with no remark about the check."
 )
-
-
-def open_library(home: Path, database: Database, paths: Iterable[Path] = ()) -> Library:
-    marks, folders = Records(database, "skill", SkillMarks), Records(database, "skill_folders", SkillFolders)
-    return Library(home, list(paths), marks, folders)
 
 
 @dataclass

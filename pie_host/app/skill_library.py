@@ -1,0 +1,14 @@
+"""Joins the skill library to the database. Apart from its feature, so that `pie skills` need not load the agent."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from pie_host.protocol.skills import SkillFolders, SkillMarks
+from pie_host.skills.library import Library
+from pie_host.store.database import Database
+from pie_host.store.records import Records
+
+
+def open_library(home: Path, database: Database, paths: Iterable[Path] = ()) -> Library:
+    marks, folders = Records(database, "skill", SkillMarks), Records(database, "skill_folders", SkillFolders)
+    return Library(home, list(paths), marks, folders)
