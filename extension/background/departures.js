@@ -5,6 +5,8 @@ import { arrival, navigationCount } from "./navigation.js";
 
 const START_LIMIT_MS = 1000;
 const DOWNLOAD_LIMIT_MS = 30_000;
+// A file that has arrived whole and is still not saved after this long is waiting for the user.
+const CHECKING_LIMIT_MS = 3000;
 const REMEMBERED_OPENINGS = 20;
 
 /** @type {{opener: number, tab: number, time: number}[]} */
@@ -89,11 +91,15 @@ answer("AwaitDownloads", async ({ since, origins }) => {
   const list = async () =>
     (await chrome.downloads.search({ startedAfter: new Date(since * 1000).toISOString() })).filter(fromSite);
   if (!(await watchFor(async () => (await list()).length, START_LIMIT_MS))) return [];
-  await watchFor(async () => (await list()).every(({ state }) => state !== "in_progress"), DOWNLOAD_LIMIT_MS);
-  return (await list()).map(({ filename, bytesReceived, state, error }) => ({
-    path: filename,
-    size: bytesReceived,
-    state,
-    error: error ?? null,
+  const saved = (/** @type {chrome.downloads.DownloadItem} */ { state }) => state !== "in_progress";
+  const arrived = (/** @type {chrome.downloads.DownloadItem} */ item) =>
+    saved(item) || (item.filename !== "" && item.totalBytes > 0 && item.bytesReceived === item.totalBytes);
+  await watchFor(async () => (await list()).every(arrived), DOWNLOAD_LIMIT_MS);
+  await watchFor(async () => (await list()).every(saved), CHECKING_LIMIT_MS);
+  return (await list()).map((item) => ({
+    path: item.filename,
+    size: item.bytesReceived,
+    state: arrived(item) && !saved(item) ? "held" : item.state,
+    error: item.error ?? null,
   }));
 });

@@ -1,5 +1,6 @@
 // Watches the tabs that tasks act in: arms the shim in all their frames, and passes held requests to the host.
 
+import { allowDownloads } from "./download-limit.js";
 import { fence, unfence } from "./fence.js";
 import { onReport } from "./frames.js";
 import { answer, emit, link } from "./host.js";
@@ -56,14 +57,18 @@ async function watch(request) {
   watched.set(request.tab, { ...request, armed: true });
   startRecording(request.tab, request.origins);
   const isArmed = before?.armed && before.own_input === request.own_input;
-  await Promise.all([isArmed || tellFrames(request.tab, "arm", { ownInput: request.own_input }), fence(request)]);
+  await Promise.all([
+    isArmed || tellFrames(request.tab, "arm", { ownInput: request.own_input }),
+    fence(request),
+    allowDownloads(request.tab, request.origins),
+  ]);
 }
 
 /** @param {number} tab @param {boolean} userTookOver */
 async function unwatch(tab, userTookOver) {
   if (!watched.delete(tab)) return;
   stopRecording(tab, userTookOver);
-  await Promise.all([unfence(tab), tellFrames(tab, "disarm", { userTookOver })]);
+  await Promise.all([unfence(tab), allowDownloads(tab, []), tellFrames(tab, "disarm", { userTookOver })]);
 }
 
 answer("WatchTab", (request) => watch(request).then(() => null));

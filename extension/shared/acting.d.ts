@@ -110,7 +110,7 @@ declare namespace Wire {
   interface Download {
     path: string;
     size: number;
-    state: "in_progress" | "interrupted" | "complete";
+    state: "in_progress" | "held" | "interrupted" | "complete";
     error?: string | null;
   }
   interface AwaitDownloads {

@@ -181,7 +181,8 @@ class GoThroughHistory(BrowserRequest[Loaded | None]):
 class Download(Wire):
     path: str
     size: int
-    state: Literal["in_progress", "interrupted", "complete"]
+    # "held" has arrived, but Chrome doubts it and waits for the user.
+    state: Literal["in_progress", "held", "interrupted", "complete"]
     error: str | None = None
 
 

@@ -74,8 +74,8 @@ async def follow_departure(
     if settled.downloads or stayed:
         link = target.element.link
         await _add_downloads(context, progress, began, [target.place.origin, *([link.origin] if link else [])])
-        if settled.downloads and not (progress.data["downloads"] or progress.fault):
-            progress.lines.append("No download has finished. Chrome may be asking the user to allow it.")
+        if (settled.downloads or link) and not (progress.lines or progress.fault):
+            progress.lines.append("No page or file came of it. Chrome may be blocking this site's downloads.")
     elif settled.leaving:
         await _add_load_dialogs(context, progress)
     return None

@@ -41,6 +41,8 @@ class Progress:
         if download.state == "complete":
             self.data["downloads"].append(download.path)
             self.lines.append(f'Downloaded "{name}" ({download.size:,} bytes).')
+        elif download.state == "held":
+            self.lines.append(f'"{name}" is not saved yet. The user must choose Keep in Chrome\'s list of downloads.')
         elif download.state == "interrupted":
             self.fault = f"The download failed ({download.error})."
         else:

@@ -91,11 +91,8 @@ async def test_the_task_follows_a_new_tab_and_works_there_unseen(pie, web, visit
 async def test_downloads_are_reported_once_they_are_saved(web, home, tmp_path):
     profile = tmp_path / "profile"
     (profile / "Default").mkdir(parents=True)
-    settings = {
-        "download": {"default_directory": str(tmp_path)},
-        "profile": {"default_content_setting_values": {"automatic_downloads": 1}},
-    }
-    (profile / "Default/Preferences").write_text(json.dumps(settings))
+    (profile / "Default/Preferences").write_text(json.dumps({"download": {"default_directory": str(tmp_path)}}))
+    web.add("/scan.pdf", Reply("%PDF", headers={"Content-Disposition": "attachment"}, type="application/pdf"))
     web.add("/export", Reply("a,b", headers={"Content-Disposition": "attachment; filename=rows.csv"}, type="text/csv"))
     address = "window.URL.createObjectURL(new Blob([`a,b`]))"
     blob = f"Object.assign(document.createElement(`a`), {{href: {address}, download: `made.csv`}}).click()"
@@ -108,3 +105,8 @@ async def test_downloads_are_reported_once_they_are_saved(web, home, tmp_path):
         for target in ("Made", "Link", "Tab"):
             result = await pie.call("click", target=target)
             assert [Path(path).read_text() for path in result.data["downloads"]] == ["a,b"], (target, result.text)
+
+        # Chrome doubts a PDF that comes over plain http.
+        await pie.open(web.page("<a href=/scan.pdf>Scan</a>"))
+        result = await pie.call("click", target="Scan")
+        assert "choose Keep" in result.text and not result.data["downloads"]
