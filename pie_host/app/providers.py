@@ -55,7 +55,9 @@ class Providers:
         name = choice.provider or ("openai-compatible" if choice.base_url else next(iter(config.in_use), None))
         name = name or (next(iter(kinds_with_keys()), None) if use_environment else None)
         if not name:
-            raise PieError("No model is set up. Add one in Settings, or pass --provider and --model.", "no_model")
+            if use_environment:
+                raise PieError("No model is set up. Add one in Settings, or pass --provider and --model.", "no_model")
+            raise PieError("No model is set up. Add one in Settings.", "no_model")
         name, entry = self.find(config, name)
         if choice.base_url:
             entry = moved(entry, clean_url(entry.kind, choice.base_url))

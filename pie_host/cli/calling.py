@@ -1,12 +1,12 @@
 """`pie call`. Scripts run it many times, so it imports none of asyncio, pydantic and typer."""
 
 import json
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pie_host.cli.output import say, show, show_json
+from pie_host.cli.stdin import piped_text
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import pie_home
 from pie_host.transport.address import SHELL_SESSION
@@ -40,8 +40,8 @@ def list_tools(as_json: bool) -> None:
 def _parse(text: str) -> object:
     example = """Pass an object in single quotes, such as '{"target": "Save"}'."""
     try:
-        arguments = json.loads(sys.stdin.buffer.read() if text == "-" else text)
-    except ValueError as error:
+        arguments = json.loads(piped_text() if text == "-" else text)
+    except (ValueError, RecursionError) as error:
         raise PieError(f"The arguments are not JSON: {error}. {example}", "invalid") from None
     if not isinstance(arguments, dict):
         raise PieError(f"The arguments are not a JSON object. {example}", "invalid")

@@ -1,13 +1,15 @@
 """`pie keys`."""
 
 import getpass
-import json
 import sys
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pie_host.cli.options import AsJson
+from pie_host.cli.output import show_json
+from pie_host.cli.stdin import piped_text
 from pie_host.protocol.errors import PieError
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ def _providers() -> AbstractContextManager["Providers"]:
 
 
 @app.command("list")
-def list_keys(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def list_keys(as_json: AsJson = False) -> None:
     """Show saved keys, and those that the environment supplies."""
     from pie_host.llm.config import Entry
     from pie_host.llm.environment import kinds_with_keys
@@ -32,7 +34,7 @@ def list_keys(as_json: Annotated[bool, typer.Option("--json", help="Print JSON."
         entries = {kind: Entry(kind=kind) for kind in kinds_with_keys()} | providers.file.load().providers
         keys = [key for name, entry in entries.items() for key in providers.key_infos(name, entry)]
     if as_json:
-        print(json.dumps([key.model_dump() for key in keys], indent=2, ensure_ascii=False))
+        show_json([key.model_dump() for key in keys])
         return
     if not keys:
         print("No keys. Add one with `pie keys add PROVIDER`.")
@@ -56,7 +58,7 @@ def add(
         name, entry = providers.find(providers.file.load(), provider)
         entry = moved(entry, clean_url(entry.kind, base_url or entry.base_url))
         entry = entry.model_copy(update={"model": model or entry.model})
-        key = clean_key(getpass.getpass(f"Key for {name}: ") if sys.stdin.isatty() else sys.stdin.read())
+        key = clean_key(getpass.getpass(f"Key for {name}: ") if sys.stdin.isatty() else piped_text())
         if not key:
             raise PieError("No key was given. Type it at the prompt, or pipe it in.", "invalid")
         providers.save(name, entry, key)

@@ -1,13 +1,16 @@
 """`pie run`: its options. The work is in running.py, so that help and completion stay quick."""
 
 import os
-import sys
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from pie_host.cli.options import ApiKey, BaseUrl, Model, Provider
+from pie_host.cli.output import say
+from pie_host.cli.stdin import piped_text
 from pie_host.protocol.errors import PieError
 
 app = typer.Typer()
@@ -20,10 +23,10 @@ def run(
         str | None, Option("--prompt", "-p", help="The task, or more of it. With -, it is read from stdin.")
     ] = None,
     url: Annotated[str | None, Option(help="Start on this page. Without it, the model is shown no page.")] = None,
-    provider: Annotated[str | None, Option(envvar="PIE_PROVIDER", help="Such as anthropic or ollama.")] = None,
-    model: Annotated[str | None, Option(envvar="PIE_MODEL", help="The model's id.")] = None,
-    base_url: Annotated[str | None, Option(envvar="PIE_BASE_URL", help="The provider's address.")] = None,
-    api_key: Annotated[str | None, Option(envvar="PIE_API_KEY", help="A key for this run. It is not saved.")] = None,
+    provider: Provider = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    api_key: ApiKey = None,
     agent: Annotated[str | None, Option(envvar="PIE_AGENT", help="One of your agents, by name.")] = None,
     agent_dir: Annotated[
         Path | None, Option(file_okay=False, help="The folder of skills, providers and history, as PIE_HOME is.")
@@ -57,13 +60,17 @@ def run(
     It uses the browser that is running, and cards appear in its side panel. If none is, Pie opens its own
     when the task first needs a page, and cards appear here.
     """
-    text = " ".join(filter(None, [*(task or ()), sys.stdin.read() if prompt == "-" else prompt])).strip()
+    text = " ".join(filter(None, [*_requoted(task or []), piped_text() if prompt == "-" else prompt])).strip()
+    if re.search("[\udc80-\udcff]", text):
+        raise PieError("The task is not UTF-8 text. Set your terminal to UTF-8.", "invalid")
     if not text:
         raise PieError('Say what Pie should do, as in: pie run "Summarize this page" --url URL', "invalid")
     if read_only and rehearse:
         raise PieError("Choose one of --read-only and --rehearse.", "invalid")
     if agent_dir:
-        os.environ["PIE_HOME"] = str(agent_dir.expanduser().resolve())
+        os.environ["PIE_HOME"] = str(folder := agent_dir.expanduser().resolve())
+        if not folder.exists():
+            say(f"There is no folder {folder}, so Pie starts a new one with no skills, docs or providers.")
 
     from pie_host.cli.running import Job
 
@@ -89,3 +96,21 @@ def run(
         as_json=as_json,
     )
     raise typer.Exit(job.preview() if dry_run else job.perform())
+
+
+def _requoted(words: list[str]) -> list[str]:
+    """The shell took the quotes off name="Ada Lovelace". Without them, Lovelace would fill the skill's next input."""
+    if not (words and re.fullmatch(r"/[\w-]+", words[0])):
+        return words
+
+    def quoted(word: str) -> str:
+        named = re.fullmatch(r"([\w-]+=)(.*)", word, re.DOTALL)
+        key, value = named.groups() if named else ("", word)
+        # A lone argument can be the whole command line, in one pair of quotes.
+        is_whole_line = len(words) == 2 and (not key or re.search(r"""^["']|\s[\w-]+=""", value))
+        marks = next((pair for pair in ('""', "''", "“”") if pair[1] not in value), None)
+        if is_whole_line or not marks or not re.search(r"\s", value):
+            return word
+        return f"{key}{marks[0]}{value}{marks[1]}"
+
+    return list(map(quoted, words))

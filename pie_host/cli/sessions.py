@@ -1,12 +1,13 @@
 """`pie sessions`: the saved conversations."""
 
-import json
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pie_host.cli import output
+from pie_host.cli.options import AsJson
 from pie_host.protocol.conversations import ConversationSummary
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import pie_home
@@ -17,9 +18,6 @@ from pie_host.store.export import as_markdown
 app = typer.Typer(help="List, show, export and delete conversations.", no_args_is_help=True, add_completion=False)
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="From `pie sessions list`.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-# A page could otherwise send commands to the terminal by way of an answer.
-CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
 
 
 @app.command("list")
@@ -41,9 +39,9 @@ def show(key: Id, as_json: AsJson = False) -> None:
     """Print a conversation as Markdown."""
     conversation = _store().get(key)
     if as_json:
-        print(json.dumps([item.model_dump(mode="json", exclude={"nodes"}) for item in conversation.items()], indent=2))
+        output.show_json([item.model_dump(mode="json", exclude={"nodes"}) for item in conversation.items()])
     else:
-        print(as_markdown(conversation).translate(CONTROLS), end="")
+        output.show(as_markdown(conversation), end="")
 
 
 @app.command()
@@ -51,8 +49,8 @@ def export(key: Id, file: Annotated[Path | None, typer.Argument(help="Defaults t
     """Write a conversation to a new Markdown file."""
     text, file = as_markdown(_store().get(key)), file or Path(f"{key}.md")
     try:
-        with file.open("x", encoding="utf-8") as output:
-            output.write(text)
+        with file.open("x", encoding="utf-8") as target:
+            target.write(text)
     except OSError as error:
         raise PieError(f"Cannot write {file}: {error.strerror}. Name another file.") from None
     print(file)
@@ -88,12 +86,12 @@ def _store() -> Conversations:
 
 def _print_table(summaries: list[ConversationSummary], as_json: bool) -> None:
     if as_json:
-        print(json.dumps([summary.model_dump() for summary in summaries], indent=2))
+        output.show_json([summary.model_dump() for summary in summaries])
         return
     for summary in summaries:
         running = "" if summary.activity == "idle" else "  (running)"
         expiry = f"  (deleted on {datetime.fromtimestamp(summary.expires):%Y-%m-%d})" if summary.expires else ""
         updated = datetime.fromtimestamp(summary.updated)
-        print(f"{summary.id}  {updated:%Y-%m-%d %H:%M}  {summary.title.translate(CONTROLS)}{running}{expiry}")
+        output.show(f"{summary.id}  {updated:%Y-%m-%d %H:%M}  {summary.title}{running}{expiry}")
     if not summaries:
-        typer.echo("No conversations.", err=True)
+        output.say("No conversations.")

@@ -1,6 +1,5 @@
 """`pie skills`"""
 
-import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -9,9 +8,10 @@ from typing import Annotated
 import typer
 
 from pie_host.app.skill_library import open_library
+from pie_host.cli import output
+from pie_host.cli.options import AsJson
 from pie_host.protocol.paths import pie_home
 from pie_host.protocol.skills import Skill
-from pie_host.skills.archive import export_path, import_path
 from pie_host.skills.discovery import load_skills
 from pie_host.skills.files import read_text
 from pie_host.skills.library import Library
@@ -21,7 +21,6 @@ from pie_host.store.database import Database
 app = typer.Typer(help="List, show, check, import and export skills.", no_args_is_help=True, add_completion=False)
 
 Name = Annotated[str, typer.Argument(help="The skill's name.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 SkillPaths = Annotated[
     list[Path] | None,
     typer.Option("--skill-path", "-s", envvar="PIE_SKILL_PATH", help="A further folder or file of skills."),
@@ -41,9 +40,9 @@ def list_skills(skill_path: SkillPaths = None, as_json: AsJson = False) -> None:
     with _library(skill_path) as library:
         catalogue = library.catalogue()
     for problem in catalogue.diagnostics:
-        typer.echo(problem, err=True)
+        output.say(str(problem))
     if as_json:
-        typer.echo(json.dumps([skill.model_dump(include=LISTED) for skill in catalogue.skills], indent=2))
+        output.show_json([skill.model_dump(include=LISTED) for skill in catalogue.skills])
     else:
         _print_table(catalogue.skills)
 
@@ -53,7 +52,7 @@ def show(name: Name, skill_path: SkillPaths = None, as_json: AsJson = False) -> 
     """Print a skill's SKILL.md."""
     with _library(skill_path) as library:
         skill = library.get(name)
-    typer.echo(skill.model_dump_json(indent=2) if as_json else read_text(Path(skill.path)))
+    output.show(skill.model_dump_json(indent=2) if as_json else read_text(Path(skill.path)))
 
 
 @app.command()
@@ -61,9 +60,9 @@ def check(paths: Annotated[list[Path], typer.Argument(help="Folders or files.")]
     """Read skills without adding them. Exits with 1 if any cannot be loaded."""
     found = load_skills(paths)
     for problem in found.diagnostics:
-        typer.echo(problem, err=True)
+        output.say(str(problem))
     if as_json:
-        typer.echo(json.dumps([skill.model_dump(exclude={"path", "folder"}) for skill in found.skills], indent=2))
+        output.show_json([skill.model_dump(exclude={"path", "folder"}) for skill in found.skills])
     else:
         _print_table(found.skills)
     raise typer.Exit(bool(found.diagnostics or not found.skills))
@@ -72,8 +71,10 @@ def check(paths: Annotated[list[Path], typer.Argument(help="Folders or files.")]
 @app.command("import")
 def import_skills(path: Annotated[Path, typer.Argument(help="A folder, a zip or a .md file.")]) -> None:
     """Copy skills into your own skills folder."""
+    from pie_host.skills.archive import import_path
+
     with _library() as library:
-        typer.echo(f"Imported {', '.join(import_path(library, path))}.")
+        output.show(f"Imported {', '.join(import_path(library, path))}.")
 
 
 @app.command()
@@ -81,8 +82,10 @@ def export(
     name: Name, destination: Annotated[Path, typer.Argument(help="A .zip to make, or a folder to put it in.")] = Path()
 ) -> None:
     """Write a skill out as a folder or a zip."""
+    from pie_host.skills.archive import export_path
+
     with _library() as library:
-        typer.echo(f"Wrote {export_path(library.get(name), destination)}.")
+        output.show(f"Wrote {export_path(library.get(name), destination)}.")
 
 
 @app.command()

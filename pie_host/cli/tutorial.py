@@ -8,6 +8,7 @@ from typer import Argument, Option
 from pie_host.app.api import Pie
 from pie_host.app.launch import own_host
 from pie_host.app.tutorials.lesson import Lesson, LessonStep, lesson_named, lessons
+from pie_host.cli.options import ApiKey, AsJson, BaseUrl, Model, Provider
 from pie_host.cli.output import show, show_json
 from pie_host.cli.running import run_until_stopped
 from pie_host.protocol.base import Json
@@ -23,11 +24,11 @@ app = typer.Typer(add_completion=False)
 def tutorial(
     names: Annotated[list[str] | None, Argument(help="Only these tutorials.")] = None,
     check: Annotated[bool, Option("--check", help="Run them with your model, in a hidden browser.")] = False,
-    provider: Annotated[str | None, Option(envvar="PIE_PROVIDER", help="Such as anthropic or ollama.")] = None,
-    model: Annotated[str | None, Option(envvar="PIE_MODEL", help="The model's id.")] = None,
-    base_url: Annotated[str | None, Option(envvar="PIE_BASE_URL", help="The provider's address.")] = None,
-    api_key: Annotated[str | None, Option(envvar="PIE_API_KEY", help="A key for this run. It is not saved.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    provider: Provider = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    api_key: ApiKey = None,
+    as_json: AsJson = False,
 ) -> None:
     """List the tutorials, or check that your model can do them. Take the tour itself in Settings, Tutorials."""
     chosen = {name: lesson_named(name) for name in names or lessons()}

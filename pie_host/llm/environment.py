@@ -9,7 +9,15 @@ from pie_host.protocol.errors import PieError
 
 def default_url(kind: str) -> str:
     """The base URL to use where none is given."""
-    return clean_url(kind, os.environ.get(PROVIDERS[_variables_of(kind)].url_variable, ""))
+    variable = PROVIDERS[_variables_of(kind)].url_variable
+    try:
+        return clean_url(kind, value := os.environ.get(variable, ""))
+    except PieError:
+        if not value.strip():
+            raise
+        raise PieError(
+            f"{variable} must look like https://host/v1, with no name or password in it.", "config"
+        ) from None
 
 
 def usual_variable(kind: str, base_url: str) -> str | None:

@@ -10,7 +10,6 @@ from pie_host.programs.sheets import WORKBOOK_MARKS, read_workbook
 from pie_host.programs.sheets.delimited import Delimited
 from pie_host.programs.sheets.sheet import MAX_ROWS, Doubtful, Sheet
 from pie_host.programs.source import fold
-from pie_host.programs.summaries import first_summary
 from pie_host.protocol.errors import PieError
 
 ROWS_FILES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -50,6 +49,8 @@ class _Header:
 
 def read_table(name: str, content: bytes, required: Collection[str] = (), known: Collection[str] = ()) -> Table:
     """The header is the line that names the `required` columns. `known` ones only help to find it."""
+    from pie_host.programs.summaries import first_summary
+
     wanted = {fold(column) for column in (*required, *known)}
     sheet, header_line = (_in_workbook if content.startswith(WORKBOOK_MARKS) else _in_text)(name, content, wanted)
     columns = _columns(name, sheet.lines[header_line], header_line, wanted)

@@ -3,9 +3,12 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from typing import TYPE_CHECKING
 
 from pie_host.protocol.errors import PieError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 ZIP_MARK = b"PK\x03\x04"
 MOST_UNPACKED_MB = 300
@@ -25,8 +28,10 @@ def unreadable_as(kind: str, name: str) -> Iterator[None]:
         raise PieError(f"{name} is damaged, or is not {kind} ({str(error)[:100]}). Save it again.", "invalid") from None
 
 
-def open_zip(name: str, content: bytes) -> ZipFile:
+def open_zip(name: str, content: bytes) -> "ZipFile":
     """`zipfile` never inflates past a part's declared size, so the declared sizes bound the work."""
+    from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
     with unreadable_as("a zip", name):
         archive = ZipFile(io.BytesIO(content))
     parts = archive.infolist()

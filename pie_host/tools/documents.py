@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from pie_host.programs.sheets import WORKBOOK_MARKS, read_workbook
+from pie_host.protocol.archives import open_zip, unreadable_as
 from pie_host.protocol.errors import PieError
 from pie_host.tools.pdf import pdf_text
 
@@ -21,9 +23,6 @@ WORD_COPIES = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fal
 
 def document_text(name: str, content: bytes) -> str:
     """It blocks, so give it a thread."""
-    from pie_host.programs.sheets import WORKBOOK_MARKS
-    from pie_host.protocol.archives import open_zip, unreadable_as
-
     if content.startswith(b"%PDF"):
         return pdf_text(content)
     if name.lower().endswith(WORKBOOKS) and content.startswith(WORKBOOK_MARKS):
@@ -42,8 +41,6 @@ def document_text(name: str, content: bytes) -> str:
 
 def _workbook_text(name: str, content: bytes) -> str:
     """All that a person would find in it, with titles, totals and errors."""
-    from pie_host.programs.sheets import read_workbook
-
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for sheet in read_workbook(name, content):

@@ -93,3 +93,25 @@ async def test_mistakes_have_their_own_exit_codes(starts):
     ]:
         done = await pie_command(*args)
         assert (done.code, done.out) == (code, "") and words in done.err and "Traceback" not in done.err
+
+
+async def test_a_skills_arguments_keep_the_words_that_the_shell_held_together(home):
+    schema = '{"type": "object", "properties": {"name": {}, "city": {}}}'
+    (home / "skills").mkdir(parents=True)
+    (home / "skills/greet.md").write_text(
+        f"---\ndescription: d\nparameters: {schema}\n---\n<{{{{name}}}}|{{{{city}}}}>"
+    )
+    for words in (["name=Ada Lovelace", "New York"], ['name="Ada Lovelace" city="New York"']):
+        assert "<Ada Lovelace|New York>" in (await pie_command("run", "--dry-run", "/greet", *words)).out
+
+
+async def test_a_mistake_in_the_environment_or_the_input_is_named(home, tmp_path):
+    (tmp_path / "file").touch()
+    for args, options, cause in [
+        (["sessions", "list"], {"env": {"PIE_HOME": str(tmp_path / "file")}}, "set PIE_HOME"),
+        (["keys", "list"], {"env": {"OPENAI_BASE_URL": "a b"}}, "OPENAI_BASE_URL must"),
+        (["run", "caf\udce9"], {}, "not UTF-8"),
+        (["call", "click", "-"], {"text": " " * (41 << 20)}, "over 40 MB"),
+    ]:
+        done = await pie_command(*args, **options)
+        assert done.code and cause in done.err and "Traceback" not in done.err
