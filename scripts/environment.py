@@ -60,6 +60,12 @@ def install_browser() -> None:
         sys.exit("Install Chrome, Chromium, Edge or Brave, or set PIE_BROWSER to its path, and run this again.")
 
 
+def install_virtual_screen() -> None:
+    """Only a real window takes the browser's keyboard shortcuts and shows its menus."""
+    if not all(map(shutil.which, ["Xvfb", "xdotool"])) and not install_system("xvfb", "xdotool"):
+        print("The tests of shortcuts and menus need Xvfb and xdotool, and will fail.", file=sys.stderr)
+
+
 def install_node_packages() -> None:
     if not shutil.which("npm") and not install_system("nodejs", "npm"):
         sys.exit("The linters and test fixtures need Node.js with npm. Install it, and run this again.")

@@ -2,6 +2,9 @@ import asyncio
 
 from playwright.async_api import expect
 
+from pie_host.protocol.base import new_id
+from pie_host.protocol.permissions import SaveSecret
+from pie_host.protocol.tasks import StartTask
 from tests.support.desktop import eventually
 from tests.support.model import call
 from tests.support.panel import side_panel
@@ -109,3 +112,18 @@ async def test_a_closed_tab_is_explained_and_a_new_one_takes_its_place(home, web
         await expect(panel.answers.last).to_contain_text("opened it again")
     assert "The tab was closed" in model.requests[1]["messages"][-1]["content"]
     assert "Name" in model.requests[2]["messages"][-1]["content"] and web.writes == []
+
+
+async def test_a_saved_secret_in_a_later_message_does_not_reach_the_model(own_pie, web, model):
+    await own_pie.open(web.page("<h1>Bank</h1>"))
+    await own_pie._host.call(SaveSecret(name="bank", site=web.origin(), kind="password", value="tr0ub4dor"))
+    conversation, loop = new_id(), asyncio.get_running_loop()
+
+    def steer(_request):
+        message = StartTask(text="It is tr0ub4dor", conversation=conversation)
+        asyncio.run_coroutine_threadsafe(own_pie._host.call(message), loop).result()
+        return call("snapshot")
+
+    model.script(steer, "Noted.")
+    await own_pie.run("Log in", conversation=conversation, **model.options)
+    assert "It is {{secret:bank}}" in str(model.requests[-1]) and "tr0ub4dor" not in str(model.requests)

@@ -10,6 +10,7 @@ const LOAD_LIMIT_MS = 30_000;
 const START_LIMIT_MS = 1000;
 const OWN_START_LIMIT_MS = 3000;
 const TAB_POLL_MS = 50;
+const BLANK_POLL_MS = 5;
 
 /** @typedef {{loading: Map<number, string>, begun: number, events: number, error: string | null, requested: string, wake: Set<() => void>}} Progress */
 /** @type {Map<number, Progress>} */
@@ -133,6 +134,10 @@ export async function arrival(tab, frame, since) {
  */
 export async function afterRequesting(tab, request) {
   await Promise.all([shimReady(), openFenceForUser(tab)]);
+  // A load that starts while a new tab's blank page is still arriving can be dropped with it.
+  const hasArrived = (/** @type {chrome.tabs.Tab} */ { url, pendingUrl, status }) =>
+    status !== "loading" || (pendingUrl || url || "about:blank") !== "about:blank";
+  await untilTab(tab, hasArrived, BLANK_POLL_MS);
   const since = navigationCount(tab);
   await request();
   await until(tab, () => navigationCount(tab) > since, OWN_START_LIMIT_MS);
@@ -141,11 +146,11 @@ export async function afterRequesting(tab, request) {
 }
 
 /** Asks the tab itself again after each navigation event. @param {number} tab @param {(tab: chrome.tabs.Tab) => boolean} done */
-async function untilTab(tab, done) {
+async function untilTab(tab, done, pollMs = TAB_POLL_MS) {
   for (const deadline = Date.now() + LOAD_LIMIT_MS; Date.now() < deadline; ) {
     const { events } = progressOf(tab);
     if (done(await liveTab(tab))) return true;
-    await until(tab, () => progressOf(tab).events > events, TAB_POLL_MS);
+    await until(tab, () => progressOf(tab).events > events, pollMs);
   }
   return false;
 }

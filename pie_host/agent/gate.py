@@ -96,7 +96,9 @@ class Gate:
     async def call(self, name: str, arguments: Json) -> ToolResult:
         return await self._call(name, arguments, Turn([]))
 
-    async def approve_batch(self, title: str, details: list[CardDetail], first_row: list[CallRecord]) -> None:
+    async def approve_batch(
+        self, title: str, run: Json, details: list[CardDetail], first_row: list[CallRecord]
+    ) -> None:
         """One card lets later calls do what `first_row` did, until `end_batch`. Anything else asks again."""
         state = self.context.guard
         steps = [step for record in first_row for step in record.steps]
@@ -106,7 +108,7 @@ class Gate:
             card = Card(
                 title=title,
                 tool="rows",
-                arguments={},
+                arguments=run,
                 reasons=["Each row may do what the first did. Anything else asks again."],
                 origins=list(dict.fromkeys(step.place.origin for step in steps if step.place)),
                 details=[*details, *(CardDetail(label="Request", value=endpoint) for endpoint in endpoints)],
@@ -196,7 +198,8 @@ class Gate:
     def _tool(self, name: str) -> Tool:
         allowed = self.context.guard.allowed_tools
         if name not in self.tools:
-            raise PieError(f"There is no tool {name!r}. Tools: {', '.join(self.tools)}.", "denied")
+            advice = f"A skill is not a tool: load one with read_skill. Tools: {', '.join(self.tools)}."
+            raise PieError(f"There is no tool {name!r}. {advice}", "denied")
         if allowed is not None and name not in allowed and name not in ALWAYS_ALLOWED:
             raise PieError(f"{name} is not on this task's tool list: {', '.join(sorted(allowed))}.", "denied")
         return self.tools[name]

@@ -3,10 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, Protocol
-
-from pydantic import TypeAdapter
+from typing import Protocol
 
 from pie_host.protocol.base import Caller, PageRequest, R
 from pie_host.protocol.browser import CallPage, ListFrames
@@ -38,11 +35,6 @@ class Driver(Protocol):
     async def on_held(self, event: RequestHeld) -> bool: ...
 
 
-@cache
-def _result_adapter(kind: type[PageRequest[Any]]) -> TypeAdapter[Any]:
-    return TypeAdapter(kind.result_type())
-
-
 class Frame:
     def __init__(self, worker: Caller, tab: int, frame: int, label: str) -> None:
         self.id = frame
@@ -71,7 +63,7 @@ class Frame:
         )
         self.document, self.origin, self.navigations = reply.document, reply.origin, reply.navigations
         self._next_ref = max(self._next_ref, reply.next_ref)
-        result: R = _result_adapter(type(request)).validate_python(reply.value)
+        result: R = request.result_adapter().validate_python(reply.value)
         return result
 
 

@@ -1,6 +1,7 @@
 """One task's place in the browser: the tab it is on, and the others that it holds."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 
 from pie_host.browser.link import Browser
@@ -8,6 +9,14 @@ from pie_host.browser.page import Page
 from pie_host.protocol.browser import CreateTab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.holds import RequestHeld
+
+# What a clock or a countdown shows.
+SECONDS = re.compile(r"\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d+ ?(s|secs?|seconds?) (ago|left|remaining)\b|\d+ ?秒[前后]")
+
+
+def _timeless(line: str) -> str:
+    """A line with a ref may be a field that holds a time, which is no clock."""
+    return line if line.startswith("[") else SECONDS.sub("", line)
 
 
 async def _block(_event: RequestHeld) -> bool:
@@ -64,9 +73,9 @@ class Workspace:
 
     @property
     def page_fingerprint(self) -> int:
-        """Differs whenever the last look at the task's tab showed something else."""
+        """Differs whenever the last look at the task's tab showed something else, apart from a clock."""
         seen = [page.last_seen for page in self._pages if page.tab == self.tab and page.last_seen]
-        return hash(tuple((*sight.lines, frozenset(sight.shown)) for sight in seen))
+        return hash(tuple((*map(_timeless, sight.lines), frozenset(map(_timeless, sight.shown))) for sight in seen))
 
     async def on_held(self, event: RequestHeld) -> bool:
         return await self.rule_on_held(event)

@@ -7,11 +7,12 @@ nothing unless the facts are the same.
 
 import importlib
 import inspect
+import json
 import pkgutil
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -76,7 +77,7 @@ def tool(effect: Effect, group: str | None = None) -> Callable[[Callable[[Contex
             except ValidationError as error:
                 raise PieError(
                     f"Wrong arguments for {function.__name__} ({problems_in(error)})."
-                    f" It takes: {', '.join(model.model_fields) or 'nothing'}.",
+                    f" It takes: {', '.join(model.model_fields) or 'nothing'}. For example: {_example(model)}",
                     "invalid",
                 ) from None
             return await function(context, args)
@@ -121,3 +122,12 @@ def builtin_tools() -> tuple[Tool, ...]:
         if isinstance(value, Tool)
     }
     return tuple(found.values())
+
+
+def _example(model: type[Arguments]) -> str:
+    """A small model repeats a wrong call until it is shown the shape of a right one."""
+    shapes: dict[object, object] = {dict: {"…": "…"}, list: ["…"], int: 1, bool: True}
+    required = {name: field.annotation for name, field in model.model_fields.items() if field.is_required()}
+    return json.dumps(
+        {name: shapes.get(get_origin(kind) or kind, "…") for name, kind in required.items()}, ensure_ascii=False
+    )

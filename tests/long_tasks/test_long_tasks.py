@@ -40,6 +40,13 @@ async def test_a_next_button_that_pages_forty_times_is_no_loop(pie, web, model):
     assert (await pie.run("Page through", max_turns=50, **model.options)).status == "done"
 
 
+async def test_a_running_clock_does_not_hide_a_loop(pie, web, model):
+    tick = "clock.textContent = `12:00:${++seconds}`"
+    await pie.open(web.page(f"<p id=clock></p><button onclick='{tick}'>Next</button><script>seconds = 10</script>"))
+    model.script(*[NEXT] * 10)
+    assert "Stopped as a loop" in (await pie.run("Page through", **model.options)).answer
+
+
 async def test_rejected_calls_are_no_loop(pie, web, model, cards):
     await pie.open(web.page("<button>Next</button><button>Delete</button>"))
     delete = call("click", target="Delete")

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from pie_host.app.programs import runner
 from pie_host.protocol.base import new_id
@@ -162,3 +163,14 @@ async def test_bad_input_is_named_before_any_row_runs(pie, web, skill, tmp_path,
 async def test_kills_neither_repeat_nor_lose_a_row(home, tmp_path):
     report = await soak(tmp_path, rows=9, kills=2, seed=1)
     assert (report.kills, report.duplicated, report.lost) == (2, 0, 0)
+
+
+async def test_the_user_can_leave_out_the_rows_that_a_filter_hides(pie, web, skill, tmp_path, monkeypatch):
+    book = Workbook()
+    for name in ("Name", "Ada", "Bob", "Cy"):
+        book.active.append([name])
+    book.active.row_dimensions[3].hidden = True
+    book.save(tmp_path / "names.xlsx")
+    monkeypatch.setattr(pie, "on_question", lambda question: "1 of the 3 rows" in question.text and "Leave them out")
+    assert (await pie.run(skill, rows=tmp_path / "names.xlsx")).status == "done"
+    assert entered(web) == ["Ada", "Cy"]

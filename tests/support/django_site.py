@@ -118,7 +118,11 @@ def _serve(folder, model):
 
     shown, columns, options = {
         "customer": (Customer, ["name", "email", "city", "plan"], {"list_filter": ["plan"]}),
-        "product": (Product, ["sku", "name", "category", "price"], {"list_filter": ["category"], "list_editable": ["price"]}),
+        "product": (
+            Product,
+            ["sku", "name", "category", "price"],
+            {"list_filter": ["category"], "list_editable": ["price"]},
+        ),
     }[model]
     admin.site.register(shown, list_display=columns, search_fields=["name"], **options)
     call_command("migrate", verbosity=0)

@@ -1,7 +1,8 @@
-"""Running a skill over the rows of a CSV or XLSX file."""
+"""Running a skill over the rows of a spreadsheet or a CSV file."""
 
 import asyncio
 import base64
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,11 +14,12 @@ from pie_host.app.features.files import Files
 from pie_host.app.features.replay import answer_with
 from pie_host.app.features.scripts import Scripts
 from pie_host.app.features.skills import Skills
+from pie_host.app.features.tasks import Tasks
 from pie_host.app.programs.opening import open_runner
 from pie_host.app.programs.row_book import RowBook
 from pie_host.app.programs.row_run import RowRun
 from pie_host.programs.source import Source, fold
-from pie_host.programs.table import Table, read_table
+from pie_host.programs.table import ROWS_FILES, Table, read_table
 from pie_host.protocol.base import Json
 from pie_host.protocol.browser import GetTab
 from pie_host.protocol.errors import PieError
@@ -26,11 +28,12 @@ from pie_host.protocol.skills import Skill
 from pie_host.protocol.tasks import Attachment, Status
 from pie_host.skills.params import missing_params, properties_of, split_command
 from pie_host.store.ledger import Ledger
+from pie_host.tools.context import User
 
 if TYPE_CHECKING:
     from pie_host.app.host import Host
 
-ROWS_FILES = (".csv", ".tsv", ".xlsx")
+LEAVE_OUT, RUN_TOO = "Leave them out", "Run them too"
 NEEDS_SCRIPT = (
     'Rows need a skill that has a script. Do one row, choose "Save as skill", and run that skill with the file.'
 )
@@ -76,6 +79,7 @@ class Rows(Feature):
         self._runs[request.conversation].pause(request.paused)
 
     async def _run(self, task: Task, skill: Skill, params: Json, file: str, table: Table) -> str:
+        table = await _without_unwanted(table, file, task.context.user)
         tab = None if task.request.tab is None else await (await self.host.browser()).call(GetTab(tab=task.request.tab))
         origin, start_url = (tab.origin, tab.url) if tab and tab.url.startswith("http") else ("", "")
         async with open_runner(task.gate, skill, self.host.feature(Scripts).settings) as runner:
@@ -99,10 +103,22 @@ class Rows(Feature):
             finally:
                 del self._runs[task.conversation.id]
         path = self.host.feature(Files).offer(task.context.user, *book.result_file())
-        answer = f"{ending}\n\n{book.summary()}\n\nResults: {path}".strip()
+        answer = f"{ending}\n\n{book.summary()}".strip()
+        starter = self.host.feature(Tasks).transcripts[task.conversation.id].starter
+        if not (starter and starter.role == "panel"):  # The panel shows a Download button.
+            answer += f"\n\nResults: {path}"
         if status == "done" and not (book.counts["failed"] or book.counts["outcome unknown"]):
             return answer_with(task, answer)
         raise TaskOver("failed" if status == "done" else status, answer)
+
+
+async def _without_unwanted(table: Table, file: str, user: User) -> Table:
+    """Someone who filtered a sheet down to ten rows may mean those ten."""
+    shown = [row for row in table.rows if not row.hidden]
+    if not 0 < len(shown) < len(table.rows):
+        return table
+    question = f"{len(table.rows) - len(shown)} of the {len(table.rows)} rows of {file} are hidden or filtered out."
+    return replace(table, rows=shown) if await user.ask(question, [LEAVE_OUT, RUN_TOO]) == LEAVE_OUT else table
 
 
 def _table_for(file: Attachment, skill: Skill, params: Json) -> Table:

@@ -65,7 +65,8 @@ class Tasks(Feature):
             raise PieError("The task is empty. Say what Pie should do.", "invalid")
         conversation = self.host.conversations.begin(request.conversation, request.text)
         files = [*request.attachments, *filter(None, [request.rows])]
-        message = UserItem(text=request.text, attachments=[file.name for file in files])
+        message = UserItem(text=request.text, attachments=[file.name for file in files], params=request.params)
+        conversation.save_files(message.id, files)
         if running := self.running.get(conversation.id):
             running.transcript.show(message)
             running.context.guard.user_text += f"\n{request.text}"

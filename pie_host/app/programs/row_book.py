@@ -99,7 +99,7 @@ class RowBook:
         return "\n\n".join([" ".join(parts), *named])
 
     def result_file(self) -> tuple[str, bytes]:
-        suffix = ".xlsx" if self.file.lower().endswith((".xlsx", ".xlsm")) else ".csv"
+        suffix = ".xlsx" if self.file.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")) else ".csv"
         rows = ([*line.row.cells.values(), line.outcome, line.note] for line in self.lines)
         delimiter = ";" if self._table.delimiter == ";" else ","
         content = table_bytes(suffix, [*self._table.columns, *RESULT_COLUMNS], rows, delimiter)

@@ -222,7 +222,8 @@ class RowRun:
             details.append(CardDetail(label="Further rows", value=str(len(rest) - PREVIEW_ROWS)))
         title = f"Run /{self._skill.name} on the other {len(rest)} row{'s' * (len(rest) != 1)}"
         self._user.preview(self._progress("running"))
-        await self._task.gate.approve_batch(title, details, self._calls)
+        run = {"skill": self._skill.name, "file": self._book.file, "rows": len(rest)}
+        await self._task.gate.approve_batch(title, run, details, self._calls)
 
     def _time_row(self, seconds: float) -> None:
         self._seconds_per_row = (

@@ -1,0 +1,51 @@
+"""The moment between a task's answer and its end, while it lets go of its tab."""
+
+import asyncio
+import threading
+
+import pytest
+
+from pie_host.protocol.base import new_id
+from pie_host.protocol.tasks import ModelChoice, StartTask, StopTask
+from tests.support.desktop import eventually
+from tests.support.model import call
+
+SLOW_TO_LET_GO = """<button>Next</button><script>addEventListener("pie:ask", ({ detail }) => {
+  if (!detail.includes("disarm")) return;
+  const request = new XMLHttpRequest();
+  request.open("GET", "/pause", false);
+  request.send();
+})</script>"""
+
+
+@pytest.fixture
+async def ending(pie, web, model):
+    """A task that has answered, its conversation, and the function that lets it end."""
+    release, conversation = threading.Event(), new_id()
+    web.add("/pause", lambda _hit: release.wait(30) and "")
+    await pie.open(web.page(SLOW_TO_LET_GO))
+    model.script(call("click", target="Next"), "First.")
+    run = asyncio.create_task(pie.run("Go", conversation=conversation, **model.options))
+    await eventually(lambda: any(hit.path == "/pause" for hit in web.hits))
+    yield run, conversation, release.set
+    release.set()
+
+
+async def test_a_late_stop_keeps_the_answer_and_frees_the_tab(pie, ending):
+    run, conversation, release = ending
+    await pie._host.call(StopTask(conversation=conversation))
+    release()
+    assert ((await run).status, (await run).answer) == ("done", "First.")
+    assert (await pie.call("snapshot")).ok
+
+
+async def test_a_late_message_starts_the_next_task(pie, model, ending):
+    run, conversation, release = ending
+    model.script("Second.")
+    request = StartTask(text="And then?", conversation=conversation, model=ModelChoice(**model.options))
+    sending = asyncio.create_task(pie._host.call(request))
+    await pie.tools()  # Answered only after the message has reached the host.
+    release()
+    await asyncio.gather(run, sending)
+    await eventually(lambda: not model.turns)
+    assert "And then?" in model.requests[-1]["messages"][-1]["content"]
