@@ -1,8 +1,9 @@
-// Listing, grouping, moving and reopening tabs.
+// Listing, waking, grouping, moving and reopening tabs.
 
+import { PieError } from "../shared/peer.js";
 import { answer } from "./host.js";
 import { afterRequesting } from "./navigation.js";
-import { describeTab } from "./tabs.js";
+import { describeTab, liveTab } from "./tabs.js";
 
 /** Chrome's types want a list that is known not to be empty. @param {number[]} tabs */
 const some = (tabs) => /** @type {[number, ...number[]]} */ (tabs);
@@ -18,6 +19,13 @@ answer("ListTabs", async () => {
 answer("ActivateTab", async ({ tab }) => {
   const shown = await chrome.tabs.update(tab, { active: true });
   if (shown) await chrome.windows.update(shown.windowId, { focused: true });
+});
+
+answer("WakeTab", async ({ tab }) => {
+  const { status, frozen, active } = await liveTab(tab);
+  // A frozen page answers nothing until it is shown, and a reload would lose what was typed in it.
+  if (frozen && !active) throw new PieError("Chrome has paused this tab until it is shown. activate_tab shows it.");
+  return status === "unloaded" ? afterRequesting(tab, () => chrome.tabs.reload(tab)) : null;
 });
 
 answer("GroupTabs", async ({ tabs, title, color, group }) => {

@@ -14,6 +14,7 @@ const STATE_SELECTORS = Object.entries({
   collapsed: "[aria-expanded=false], details:not([open]) > summary",
   current: "[aria-current]:not([aria-current=false])",
   disabled: ":disabled, [aria-disabled=true]",
+  multiline: "textarea, [aria-multiline=true], [contenteditable]:read-write:not([aria-multiline=false])",
   readonly: "[readonly], [aria-readonly=true]",
   required: "[required], [aria-required=true]",
   invalid: ":user-invalid, [aria-invalid=true]",
@@ -43,7 +44,7 @@ function fieldDetails(field, role, name) {
     const bound = (/** @type {string} */ end) => field.getAttribute(end) ?? field.getAttribute(`aria-value${end}`);
     return [shown, `range=${bound("min") ?? 0}..${bound("max") ?? 100}`];
   }
-  const hint = value ? "" : attributeWords(field, "placeholder");
+  const hint = value ? "" : placeholderOf(field);
   return [shown, hint && hint !== name ? `placeholder=${JSON.stringify(hint)}` : ""];
 }
 
@@ -88,7 +89,7 @@ class ControlVoice {
       if (element === walk.modal) walk.lines.addLine("(Dialog)", "v");
     }
     const role = styledRole(element, style);
-    if (!role) return tag === "img" ? this.writePicture(spot) : walk.writeChildren(spot);
+    if (!role) return walk.writePicture(spot) || walk.writeChildren(spot);
     const place = style.visibility === "visible" ? walk.placeOf(spot.box, spot.area) : "";
     if (!place) {
       if (isNativeField(element)) return this.writeUnseen(element, spot.area);
@@ -99,13 +100,6 @@ class ControlVoice {
     }
     if (role === "clickable" || role === "draggable") this.writeGuess(spot, role, place);
     else this.writeControl(spot, role, place);
-  }
-
-  /** @param {WalkSpot} spot */
-  writePicture({ element, style, box, area }) {
-    const words = attributeWords(element, "alt");
-    const place = words && style.visibility === "visible" && this.walk.placeOf(box, area);
-    if (place) this.walk.lines.add(` (image: ${words}) `, place);
   }
 
   /** @param {WalkSpot} spot @param {string} role @param {LinePlace} place */
@@ -127,6 +121,8 @@ class ControlVoice {
   writeGuess(spot, role, place) {
     const { element, style, box } = spot;
     const { lines, frames } = this.walk;
+    // A grid has a handle for resizing between every two cells.
+    if (lines.joined && !element.firstChild && /^(col|ew)-resize$/.test(style.cursor)) return;
     const [start, controls, framesBefore] = [lines.add("", place), this.controls.length, frames.length];
     this.walk.writeChildren(spot);
     const inner = this.controls.slice(controls);

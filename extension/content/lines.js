@@ -7,6 +7,9 @@ const CELL_BREAK = " | ";
 // Stand for a space and an empty line that must outlast the squeezing of white space.
 const KEPT_SPACE = "\ufdd0";
 const KEPT_BLANK = "\ufdd1";
+// Goes around each piece of text that is struck out. Where two meet, they are one.
+const STRIKE = "\ufdd2";
+const STRIKES_MEETING = /\ufdd2( ?)\ufdd2/g;
 
 class PageLines {
   /** @type {string[]} */
@@ -81,7 +84,12 @@ class PageLines {
       }
       line = place = "";
     }
-    const text = lines.join("\n").replaceAll(KEPT_SPACE, " ").replaceAll(KEPT_BLANK, "");
+    const text = lines
+      .join("\n")
+      .replaceAll(KEPT_SPACE, " ")
+      .replaceAll(KEPT_BLANK, "")
+      .replace(STRIKES_MEETING, "$1")
+      .replaceAll(STRIKE, "~~");
     return { text: withoutSecrets(text).toWellFormed(), places: text ? places : "" };
   }
 }

@@ -8,14 +8,6 @@ const NOT_CONTENT = "nav, select, datalist, svg, head, [role=navigation], [role=
 
 /** @typedef {{key: string, box: Element, items: Element[], read: (item: Element) => Record<string, string>}} PageList */
 
-/** @param {Element} element */
-function childElements(element) {
-  /** @type {Element[]} */
-  const children = [];
-  eachChild(element, (child) => child instanceof Element && children.push(child));
-  return children;
-}
-
 /** The outermost elements under `root` that match, leaving out any in a table of its own. @param {Element} root @param {string} selector @returns {Element[]} */
 function partsOf(root, selector) {
   return childElements(root).flatMap((child) =>
@@ -28,13 +20,26 @@ function isShownPart(element) {
   return isRendered(element) || childElements(element).some((child) => isRendered(child));
 }
 
-/** @param {Element} cell */
+/** Its words, after what a field in it holds. With neither, what its picture means. @param {Element} cell */
 function cellText(cell) {
   const words = squeeze(wordsIn(cell, Infinity));
-  const part = words ? null : cell.querySelector("input:not([type=hidden]), select, textarea, img[alt]");
-  if (!part || !isRendered(part)) return words;
-  if (part instanceof HTMLImageElement) return part.alt;
-  return isChecked(part) === null ? heldValue(part) : isChecked(part) ? "yes" : "";
+  if (!cell.firstElementChild) return words;
+  const field = [...cell.querySelectorAll(FIELDS)].find((at) => isNativeField(at) && isRendered(at));
+  if (field && isChecked(field) === null) return squeeze(`${heldValue(field)} ${words}`);
+  if (words || field) return words || (field && isChecked(field) ? "yes" : "");
+  const picture = [...cell.querySelectorAll("img, svg, i, [role=img]")].find(isRendered);
+  return picture && !picture.closest("button, [role=button]") ? pictureWords(picture) : "";
+}
+
+/** The arrow on the sorted column is no part of its name. @param {Element} cell */
+function headingText(cell) {
+  return squeeze(wordsIn(cell, Infinity).replace(SORT_ARROWS, "")) || cell.querySelector("img")?.alt || "";
+}
+
+/** @param {Element} cell */
+function linkIn(cell) {
+  const link = cell.querySelector("a[href]");
+  return link instanceof HTMLAnchorElement ? link.href : "";
 }
 
 /** @param {Record<string, string>} cells @param {string} name @param {string} value */
@@ -43,6 +48,12 @@ function addCell(cells, name, value) {
   for (let number = 2; Object.hasOwn(cells, free); number++) free = `${name} ${number}`;
   cells[free] = value;
   return free;
+}
+
+/** @param {Record<string, string>} cells @param {string} name @param {string} value @param {string} link */
+function addLinkedCell(cells, name, value, link) {
+  const column = addCell(cells, name, value);
+  if (link) addCell(cells, `${column} (link)`, link);
 }
 
 /** Each row's cells by column, with a cell that spans rows repeated in each. @param {Element[]} rows */
@@ -75,11 +86,11 @@ function tableList(table, lastNames) {
   const names = Array.from({ length: width }, (_, x) => {
     const above = new Set(headings.filter((cells) => !spansAll(cells)).flatMap((cells) => cells[x] ?? []));
     const inherited = !headings.length && lastNames.length === width ? lastNames[x] : "";
-    return squeeze([...above].map(cellText).join(" ")) || inherited || `Column ${x + 1}`;
+    return squeeze([...new Set([...above].map(headingText))].join(" ")) || inherited || `Column ${x + 1}`;
   });
   const cellsByRow = new Map(rows.map((row, y) => [row, grid[y]]));
   const repeatsHeading = (/** @type {number} */ y) =>
-    isHeading(grid[y]) && cellText(grid[y][width - 1] ?? table) === names[width - 1];
+    isHeading(grid[y]) && headingText(grid[y][width - 1] ?? table) === names[width - 1];
   const items = rows.filter(
     (_, y) => y >= headings.length && grid[y].length && !spansAll(grid[y]) && !repeatsHeading(y),
   );
@@ -89,13 +100,11 @@ function tableList(table, lastNames) {
     const line = cellsByRow.get(row) ?? [];
     names.forEach((name, x) => {
       const cell = line[x] === line[x - 1] ? null : line[x];
-      const column = addCell(cells, name, cell ? cellText(cell) : "");
-      const link = cell?.querySelector("a[href]");
-      if (link instanceof HTMLAnchorElement) addCell(cells, `${column} (link)`, link.href);
+      addLinkedCell(cells, name, cell ? cellText(cell) : "", cell ? linkIn(cell) : "");
     });
     return cells;
   };
-  return { names, list: { key: `table ${names.join("|")}`, box: table, items, read } };
+  return { names, headings, list: { key: `table ${names.join("|")}`, box: table, items, read } };
 }
 
 /** @param {Element} card */

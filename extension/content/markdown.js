@@ -1,5 +1,8 @@
 // The voice of `read_page`: Markdown, with links and without controls.
 
+const CLOSED_PART =
+  "details:not([open]) > summary, [role=tab][aria-selected=false], button[aria-expanded=false]:not([aria-haspopup])";
+
 class MarkdownVoice {
   /** Site navigation was left out. */
   trimmed = false;
@@ -27,13 +30,13 @@ class MarkdownVoice {
     else if (tag === "pre" && !walk.lines.joined) this.writeCode(spot, "\n```\n");
     else if (tag === "code") this.writeCode(spot, "`");
     else if (walk.cells === 0 && (tag === "tr" || role === "row")) this.writeRow(spot);
-    else if (tag === "img" || tag === "input" || isNativeField(element)) this.writeValue(spot);
+    else if (tag === "input" || isNativeField(element)) this.writeValue(spot);
     else if (/^h[1-6]$/.test(tag) && !walk.lines.joined) this.writeBlock(spot, `${"#".repeat(Number(tag[1]))} `);
     else if (tag === "p" && !this.indent) this.writeBlock(spot, element.closest("blockquote") ? "> " : "");
     else if (tag === "table") this.writeBlock(spot, "");
     else if (tag === "strong" || tag === "b") this.wrap(spot, "**", "**");
-    else if (tag === "del" || tag === "s") this.wrap(spot, "~~", "~~");
-    else walk.writeChildren(spot);
+    else if (element.matches(CLOSED_PART)) this.wrap(spot, "", " (closed: a click opens it)");
+    else if (!walk.writePicture(spot)) walk.writeChildren(spot);
   }
 
   /** Marks what the element holds, if that is something and fits one line. @param {WalkSpot} spot @param {string} before @param {string} after */
@@ -118,11 +121,11 @@ class MarkdownVoice {
     walk.lines.addLine(`|${" --- |".repeat(walk.cells)}`, ".");
   }
 
-  /** A picture's description, or what a field holds. @param {WalkSpot} spot */
+  /** What a field holds. @param {WalkSpot} spot */
   writeValue({ element, style, box, area }) {
     if (style.visibility !== "visible" || !this.walk.placeOf(box, area)) return;
-    const [checked, alt] = [isChecked(element), attributeWords(element, "alt")];
+    const checked = isChecked(element);
     const value = checked === null ? isNativeField(element) && heldValue(element) : `[${checked ? "x" : " "}]`;
-    if (value || alt) this.walk.lines.add(` ${value || `(image: ${alt})`} `, ".");
+    if (value) this.walk.lines.add(` ${value} `, ".");
   }
 }

@@ -5,15 +5,14 @@ const MAX_NAME_LENGTH = 200;
 // Attributes are as hidden as any hidden text, so they get little room.
 const MAX_ATTRIBUTE_LENGTH = 80;
 const MAX_UNSEEN_LENGTH = 40;
-const ADJACENT_DEPTH = 3;
+const SMALLER_DIGITS = 0.9;
+const MARKUP_NAMES = ["name", "id", "data-action", "data-command", "data-testid"];
 const HAS_WORD = /[\p{L}\p{N}]/u;
 const INVISIBLE_CHARACTERS = /[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff\u{e0000}-\u{e007f}]/gu;
 const WORDLESS_TAGS = new Set(
   "script style noscript template head select textarea iframe canvas video audio title desc defs symbol".split(" "),
 );
-const ICON_CLASS =
-  /(?:^|[\s#])(?:fa|bi|mdi|icon|glyphicon|octicon|lucide|ti|ri|ion|anticon|codicon|[a-z]+-icon)[-_]+([\w-]+)/g;
-const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|lg|\dx|only|button|btn)$/;
+const SORT_ARROWS = /[▲▼△▽▴▾↑↓↕⇅]/g;
 
 /** @param {Element} element @param {string} name */
 function attributeWords(element, name) {
@@ -29,6 +28,7 @@ function wordsIn(element, limit) {
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
   let words = "";
+  let lastStyle = style;
   /** @type {Edges | undefined} */
   let edges;
   const home = () => {
@@ -43,7 +43,12 @@ function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
       if (child instanceof Text) {
         const text = child.data.replace(UNEVEN_SPACE, " ");
         if (text !== " ") legible ??= isLegible(parent, parentStyle) && !isIndentedAway(parentStyle);
-        if (text === " " ? !words.endsWith(" ") : legible) words += text;
+        if (text === " " ? !words.endsWith(" ") : legible) {
+          if (parentStyle !== lastStyle && isDigitAt(text, 0))
+            words += markBetweenDigits(words, text, lastStyle, parentStyle);
+          words += text;
+          lastStyle = parentStyle;
+        }
       }
       if (!(child instanceof Element) || WORDLESS_TAGS.has(child.localName)) return;
       const inner = getComputedStyle(child);
@@ -57,6 +62,24 @@ function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
   };
   gather(element, style);
   return withoutSecrets(words.replace(INVISIBLE_CHARACTERS, ""));
+}
+
+/** @param {string} text @param {number} at */
+function isDigitAt(text, at) {
+  const code = text.charCodeAt(at);
+  return code >= 48 && code <= 57;
+}
+
+/**
+ * What keeps smaller digits from reading as more of the number before them: cents, a power or a footnote.
+ * @param {string} before @param {string} text @param {CSSStyleDeclaration} styleBefore @param {CSSStyleDeclaration} style
+ */
+function markBetweenDigits(before, text, styleBefore, style) {
+  if (!isDigitAt(before, before.length - 1)) return "";
+  if (Number.parseFloat(style.fontSize) > SMALLER_DIGITS * Number.parseFloat(styleBefore.fontSize)) return "";
+  const amount = /\p{Sc} ?([\d.,]+)$/u.exec(before.slice(-20))?.[1];
+  if (!amount || !/^\d\d(?!\d)/.test(text) || /[.,]\d\d?$/.test(amount)) return "^";
+  return amount.includes(".") ? "," : ".";
 }
 
 /** @param {CSSStyleDeclaration} style */
@@ -82,74 +105,13 @@ function labelWords(element) {
   return unseen.length <= MAX_UNSEEN_LENGTH ? unseen : "";
 }
 
-/** The text beside a field that has no label: after a checkbox, and before anything else. @param {Element} field @param {boolean} after */
-function adjacentWords(field, after) {
-  /** @type {Element | null} */
-  let at = field;
-  for (let depth = 0; at && at !== document.body && depth < ADJACENT_DEPTH; depth++, at = at.parentElement) {
-    const parent = at.parentElement;
-    const next = (/** @type {Node} */ node) => (after ? node.nextSibling : node.previousSibling);
-    for (let node = next(at); node && parent; node = next(node)) {
-      let words = "";
-      if (node instanceof Text && isLegible(parent, getComputedStyle(parent))) words = node.data;
-      else if (node instanceof Element && !WORDLESS_TAGS.has(node.localName) && isSeen(node)) {
-        const other = "input:not([type=hidden]), select, textarea, button, label[for]";
-        const labelsNothing = node instanceof HTMLLabelElement && !node.control;
-        if (!labelsNothing && (node.matches(other) || node.querySelector(other))) return "";
-        words = wordsIn(node);
-      } else if (node instanceof Element && isNativeField(node) && isRendered(node)) return "";
-      words = squeeze(words);
-      if (HAS_WORD.test(words)) return words.length <= MAX_ATTRIBUTE_LENGTH ? words : "";
-    }
-  }
-  return "";
-}
-
-/** What the pictures in a wordless control say of themselves. @param {Element} element */
-function pictureWords(element) {
-  const parts = iconParts(element);
-  for (const part of parts) {
-    const stated =
-      attributeWords(part, "alt") ||
-      attributeWords(part, "aria-label") ||
-      attributeWords(part, "title") ||
-      (part.localName === "title" && squeeze(part.textContent ?? "").slice(0, MAX_ATTRIBUTE_LENGTH));
-    if (stated && isRendered(part.closest("svg") ?? part)) return stated;
-  }
-  const drawn = (/** @type {Element} */ part) =>
-    part.matches(PICTURES) ||
-    getComputedStyle(part).backgroundImage !== "none" ||
-    getComputedStyle(part, "::before").content !== "none";
-  const spoken = parts.some(drawn) ? squeeze(/** @type {HTMLElement} */ (element).innerText ?? "") : "";
-  return HAS_WORD.test(spoken) && spoken.length <= MAX_UNSEEN_LENGTH ? spoken : iconWord(element);
-}
-
-/** An icon is drawn by the control or by one of its first descendants. @param {Element} element */
-function iconParts(element) {
-  return [element, ...element.querySelectorAll("*")].slice(0, 8);
-}
-
-/** What an icon font, a sprite sheet or a file name calls the picture. @param {Element} element */
-function iconWord(element) {
-  for (const part of iconParts(element)) {
-    const hints = `${part.getAttribute("class")} ${part.localName === "use" ? part.getAttribute("href") : ""}`;
-    const icon = [...hints.matchAll(ICON_CLASS)].map((match) => match[1]).find((word) => !ICON_STYLES.test(word));
-    const file = part.getAttribute("src")?.match(/([\w-]+)\.\w+(?:$|\?)/)?.[1];
-    const sprite =
-      part.localName === "use" && (part.getAttribute("href") ?? part.getAttribute("xlink:href"))?.split("#")[1];
-    const word = icon || part.getAttribute("data-icon") || sprite || file;
-    if (word) return word.slice(0, MAX_UNSEEN_LENGTH);
-  }
-  return "";
-}
-
 /** The last resort: what its author called it. @param {Element} element */
 function markupWords(element) {
   const target = element.getAttribute("href")?.split(/[/#]/).findLast(Boolean);
   const shape = element instanceof SVGGeometryElement && `${element.getAttribute("fill") ?? ""} ${element.localName}`;
   const words =
-    element.getAttribute("name") || element.getAttribute("id") || element.classList[0] || shape || target || "";
-  return words.slice(0, MAX_UNSEEN_LENGTH);
+    MARKUP_NAMES.map((name) => element.getAttribute(name)).find(Boolean) || element.classList[0] || shape || target;
+  return (words || styledPictureWord(element)).slice(0, MAX_UNSEEN_LENGTH);
 }
 
 /** @param {Element} field */
@@ -159,8 +121,8 @@ function fieldName(field) {
   return (
     (stated.toLowerCase().includes(seen.toLowerCase()) ? stated : "") ||
     seen ||
-    attributeWords(field, "placeholder") ||
-    attributeWords(field, "aria-placeholder") ||
+    (!ticked && looseLabelWords(field)) ||
+    placeholderOf(field) ||
     attributeWords(field, "title") ||
     adjacentWords(field, ticked) ||
     (ticked && adjacentWords(field, false)) ||
@@ -188,6 +150,12 @@ function pressedName(element, style) {
 
 /** @param {Element} element */
 function nameOf(element) {
+  // A secret may have been noted since.
+  return withoutSecrets(once(findName, element));
+}
+
+/** @param {Element} element */
+function findName(element) {
   const style = getComputedStyle(element);
   return styledName(element, style, styledRole(element, style));
 }
@@ -207,6 +175,6 @@ function labelsOf(element) {
     : roleOf(element) === "scrollable"
       ? []
       : [squeeze(wordsIn(element))];
-  const stated = ["aria-label", "placeholder", "title"].map((name) => attributeWords(element, name));
+  const stated = [attributeWords(element, "aria-label"), placeholderOf(element), attributeWords(element, "title")];
   return [...new Set([nameOf(element), ...own, ...stated])].filter(Boolean);
 }

@@ -1,22 +1,35 @@
 // Refs: short names for elements, which last only while the role and the name do.
 
-/** @typedef {{ref: string, element: WeakRef<Element>, role: string, name: string}} RefEntry */
+/** @typedef {{ref: string, element: WeakRef<Element>, role: string, name: string, link: string}} RefEntry */
 /** @type {Map<string, RefEntry>} */
 const entriesByRef = new Map();
 /** @type {WeakMap<Element, RefEntry>} */
 const entriesByElement = new WeakMap();
-const collectedRefs = new FinalizationRegistry((/** @type {string} */ ref) => entriesByRef.delete(ref));
+/** By name and address. A link that the page draws afresh is the same link, and keeps its ref. @type {Map<string, RefEntry>} */
+const entriesByLink = new Map();
+const collectedRefs = new FinalizationRegistry(forgetRef);
+
+/** @param {RefEntry} entry */
+function forgetRef(entry) {
+  if (entriesByRef.get(entry.ref) === entry) entriesByRef.delete(entry.ref);
+  if (entriesByLink.get(entry.link) === entry) entriesByLink.delete(entry.link);
+}
 
 /** @param {Element} element @param {string} role @param {string} name */
 function refFor(element, role, name) {
   const known = entriesByElement.get(element);
-  if (known?.role === role && known.name === name) return known.ref;
-  if (known) entriesByRef.delete(known.ref);
-  const entry = { ref: `${numbering.prefix}e${numbering.next++}`, element: new WeakRef(element), role, name };
+  if (known?.role === role && known.name === name && entriesByRef.get(known.ref) === known) return known.ref;
+  if (known) forgetRef(known);
+  const address = role === "link" ? (element.getAttribute("href") ?? "") : "";
+  const link = /^(#!?\/?$|javascript:|$)/.test(address) ? "" : `${name}\n${address}`;
+  const former = entriesByLink.get(link);
+  const ref = former && !former.element.deref()?.isConnected ? former.ref : `${numbering.prefix}e${numbering.next++}`;
+  const entry = { ref, element: new WeakRef(element), role, name, link };
   entriesByElement.set(element, entry);
-  entriesByRef.set(entry.ref, entry);
-  collectedRefs.register(element, entry.ref);
-  return entry.ref;
+  entriesByRef.set(ref, entry);
+  if (link) entriesByLink.set(link, entry);
+  collectedRefs.register(element, entry);
+  return ref;
 }
 
 /** The elements that have refs now. @returns {Generator<[string, Element]>} */
@@ -32,7 +45,8 @@ function elementFor(ref) {
   const entry = entriesByRef.get(ref);
   const element = entry?.element.deref();
   if (!entry || !element?.isConnected) {
-    throw new PageError(`${ref} is not on the page now. Take a snapshot for current refs.`, "stale");
+    const was = entry ? ` ("${entry.name}")` : "";
+    throw new PageError(`${ref}${was} is not on the page now. Use its label, or take a snapshot.`, "stale");
   }
   const name = nameOf(element);
   if (name !== entry.name || (roleOf(element) || "text") !== entry.role) {

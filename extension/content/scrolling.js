@@ -42,6 +42,12 @@ function scrollerOf(element, way) {
   );
 }
 
+/** Chrome sends scroll events with frames, and a background tab gets none. @param {Element} area */
+function announceScroll(area) {
+  const whole = area === document.scrollingElement;
+  if (document.hidden) (whole ? document : area).dispatchEvent(new Event("scroll", { bubbles: whole }));
+}
+
 /** Returns whether it moved. @param {Element} area @param {string} way */
 function shiftView(area, way) {
   const { scrollTop, scrollLeft, scrollHeight } = area;
@@ -52,9 +58,7 @@ function shiftView(area, way) {
   const top = { down, up: -down, bottom: scrollHeight, top: -scrollHeight }[way] ?? 0;
   area.scrollBy({ top, left: { right: across, left: -across }[way] ?? 0, behavior: "instant" });
   const moved = area.scrollTop !== scrollTop || area.scrollLeft !== scrollLeft;
-  // Chrome sends scroll events with frames, and a background tab gets none.
-  const whole = area === document.scrollingElement;
-  if (moved && document.hidden) (whole ? document : area).dispatchEvent(new Event("scroll", { bubbles: whole }));
+  if (moved) announceScroll(area);
   return moved;
 }
 

@@ -1,12 +1,13 @@
 // Answers the host's requests to read this frame.
 
-// Up to this many elements `auto` reads everything, so that any change can be found by comparison.
+// Up to this size `auto` reads everything, so that any change can be found by comparison.
 const WHOLE_READ_ELEMENTS = 6000;
+const WHOLE_READ_CHARACTERS = 2_000_000;
+const MAX_PAGE_ELEMENTS = 500_000;
+const MAX_PAGE_CHARACTERS = 20_000_000;
 const MAX_CHANGED_ELEMENTS = 200;
 const MAX_CHANGED_PLACES = 20;
 const MAX_OUTLINE_HEADINGS = 300;
-// Chrome's messages hold 64 MiB, and base64 adds a third.
-const MAX_PDF_BYTES = 40_000_000;
 
 /** Adds what the last action changed outside the view. @param {PageWalk} walk */
 function walkChangedElsewhere(walk) {
@@ -22,7 +23,7 @@ function walkChangedElsewhere(walk) {
   for (const root of roots.slice(0, MAX_CHANGED_PLACES)) {
     walk.lines.endBlock();
     if (root.getElementsByTagName("*").length <= MAX_CHANGED_ELEMENTS) walk.run(root.closest("tr") ?? root);
-    else walk.lines.addLine(`(The part that begins "${squeeze(wordsIn(root)).slice(0, MAX_CAPTION_LENGTH)}")`, ".");
+    else walk.lines.addLine(`(The part that begins "${asCaption(squeeze(wordsIn(root)))}")`, ".");
   }
   if (roots.length > MAX_CHANGED_PLACES)
     walk.lines.addLine(`(And ${roots.length - MAX_CHANGED_PLACES} more places)`, ".");
@@ -36,10 +37,21 @@ function headingsOutside(viewport) {
     .map((heading) => `${"#".repeat(Number(heading.localName[1]))} ${squeeze(wordsIn(heading))}`.toWellFormed());
 }
 
-/** @param {Wire.TakeSnapshot} request */
-function readControls({ scope, changed }) {
-  const whole =
-    scope === "page" || (scope === "auto" && document.getElementsByTagName("*").length <= WHOLE_READ_ELEMENTS);
+/** Whether to read more than the view. @param {Wire.TakeSnapshot["scope"]} scope @param {number} characters */
+function readsWhole(scope, characters) {
+  if (scope === "view") return false;
+  const elements = document.getElementsByTagName("*").length;
+  if (scope === "auto") return elements <= WHOLE_READ_ELEMENTS && characters <= WHOLE_READ_CHARACTERS;
+  if (elements <= MAX_PAGE_ELEMENTS && characters <= MAX_PAGE_CHARACTERS) return true;
+  const [most, what] =
+    elements > MAX_PAGE_ELEMENTS ? [MAX_PAGE_ELEMENTS, "elements"] : [MAX_PAGE_CHARACTERS, "characters"];
+  throw new PageError(
+    `This page has over ${most.toLocaleString("en")} ${what}, too many to read at once. Use snapshot(scope="view") and scroll.`,
+  );
+}
+
+/** @param {Wire.TakeSnapshot} request @param {boolean} whole */
+function readControls({ scope, changed }, whole) {
   const modal = blockingDialog();
   const walk = new PageWalk((walk) => new ControlVoice(walk), { whole, forms: scope === "auto", modal });
   walk.run(document.documentElement);
@@ -55,7 +67,6 @@ function readControls({ scope, changed }) {
     above: screens(-top),
     below: screens(bottom - innerHeight),
     modal: !!modal,
-    characters: whole ? 0 : (document.body?.textContent?.length ?? 0),
   };
 }
 
@@ -78,22 +89,14 @@ answer("TakeSnapshot", async (request) => {
   noteSecrets();
   const pdf = document.contentType === "application/pdf";
   const nothing = { text: "", places: "", frames: [], whole: true };
-  const read = pdf || !document.documentElement ? nothing : request.markdown ? readMarkdown() : readControls(request);
+  const characters = document.body?.textContent?.length ?? 0;
+  const whole = readsWhole(request.scope, characters);
+  const read = () => (request.markdown ? readMarkdown() : readControls(request, whole));
   return {
-    ...read,
+    ...(pdf || !document.documentElement ? nothing : whileStill(read)),
+    characters: whole ? 0 : characters,
     pdf,
     title: withoutSecrets(document.title).slice(0, MAX_NAME_LENGTH).toWellFormed(),
     url: withoutSecrets(location.href),
   };
-});
-
-answer("ReadPdf", async () => {
-  const response = await fetch(location.href, { cache: "force-cache" }).catch(() => null);
-  if (!response?.ok) throw new PageError("The site would not give this PDF again. Download it and attach the file.");
-  const file = await response.blob();
-  if (file.size > MAX_PDF_BYTES) throw new PageError(`This PDF is over ${MAX_PDF_BYTES / 1e6} MB, which is the limit.`);
-  const reader = new FileReader();
-  reader.readAsDataURL(file);
-  await new Promise((resolve) => reader.addEventListener("loadend", resolve));
-  return `${reader.result}`.split(",").at(-1) ?? "";
 });

@@ -51,6 +51,14 @@ function eachChild(element, visit) {
   } else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
 }
 
+/** @param {Element} element */
+function childElements(element) {
+  /** @type {Element[]} */
+  const children = [];
+  eachChild(element, (child) => child instanceof Element && children.push(child));
+  return children;
+}
+
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
   const slot = slotsByNode.get(node);

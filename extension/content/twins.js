@@ -46,7 +46,13 @@ function captionAround({ element, name }, twinsInside) {
   if (!own || own === element) return "";
   const heading = [...own.querySelectorAll("h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]")].find(isSeen);
   const words = squeeze(wordsIn(heading ?? own, MAX_CAPTION_LENGTH + name.length).replace(name, ""));
-  return HAS_WORD.test(words) ? words.slice(0, MAX_CAPTION_LENGTH).trim() : "";
+  return HAS_WORD.test(words) ? asCaption(words) : "";
+}
+
+/** Cut short between words. @param {string} words */
+function asCaption(words) {
+  if (words.length <= MAX_CAPTION_LENGTH) return words;
+  return `${words.slice(0, MAX_CAPTION_LENGTH + 1).replace(/ \S*$/, "")}…`;
 }
 
 /** @param {WrittenControl[]} controls @param {PageLines} lines */

@@ -155,6 +155,11 @@ function isLegible(element, style) {
   );
 }
 
+/** The standard property says nothing of a line that an ancestor draws. @param {CSSStyleDeclaration} style */
+function isStruck(style) {
+  return style.getPropertyValue("-webkit-text-decorations-in-effect").includes("line-through");
+}
+
 /** Whether it is faded or cut away, with all that it holds. @param {CSSStyleDeclaration} style @param {string} position */
 function isErased(style, position) {
   if (Number(style.opacity) < FAINTEST_OPACITY) return true;
@@ -190,6 +195,26 @@ function isTuckedAway(element, style, home) {
 
 /** Whether a person could see the element by scrolling to it. @param {Element} element */
 function isSeen(element) {
+  return once(findIfSeen, element);
+}
+
+/** What an element does to all that it holds. @param {Element} element */
+function effectOnContent(element) {
+  const style = getComputedStyle(element);
+  const { position } = style;
+  const scrolls = element !== document.scrollingElement && style.overflowY !== "visible";
+  return {
+    erases: isErased(style, position),
+    shrinks: isShrunk(element, style),
+    floats: position === "absolute" || position === "fixed",
+    scrolledX: scrolls ? element.scrollLeft : 0,
+    scrolledY: !scrolls ? 0 : style.flexDirection === "column-reverse" ? element.scrollHeight : element.scrollTop,
+    sideways: scrolls && scrollsBy(element, style.overflowX) && element.scrollWidth > element.clientWidth,
+  };
+}
+
+/** @param {Element} element */
+function findIfSeen(element) {
   if (!isRendered(element)) return false;
   const box = edgesOf(element);
   let [scrolledX, scrolledY, sideways] = [0, 0, false];
@@ -197,25 +222,17 @@ function isSeen(element) {
   /** @type {Element | null | undefined} */
   let container;
   for (const at of lineage(element)) {
-    const style = getComputedStyle(at);
-    const { position } = style;
+    const effect = once(effectOnContent, at);
     if (at === container) container = undefined;
-    if (isErased(style, position) || (container === undefined && isShrunk(at, style))) return false;
-    if (container === undefined && /absolute|fixed/.test(position))
-      container = /** @type {HTMLElement} */ (at).offsetParent;
-    if (at === document.scrollingElement || style.overflowY === "visible") continue;
-    scrolledX += at.scrollLeft;
-    scrolledY += style.flexDirection === "column-reverse" ? at.scrollHeight : at.scrollTop;
-    sideways ||= scrollsBy(at, style.overflowX) && at.scrollWidth > at.clientWidth;
+    if (effect.erases || (container === undefined && effect.shrinks)) return false;
+    if (container === undefined && effect.floats) container = /** @type {HTMLElement} */ (at).offsetParent;
+    scrolledX += effect.scrolledX;
+    scrolledY += effect.scrolledY;
+    sideways ||= effect.sideways;
   }
   const [left, right] = [box.left + scrollX + scrolledX, box.right + scrollX + scrolledX];
   const leftmost = getComputedStyle(element).direction === "rtl" ? -FARTHEST_RIGHT_PX : 0;
   return (
     box.bottom + scrollY + scrolledY >= 0 && right >= leftmost && (sideways || left < innerWidth + FARTHEST_RIGHT_PX)
   );
-}
-
-/** A field named "children" hides a form's own property. @param {Element} element @returns {Element[]} */
-function childElements(element) {
-  return [...Reflect.get(Element.prototype, "children", element)];
 }

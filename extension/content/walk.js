@@ -177,6 +177,20 @@ class PageWalk {
     this.lines.addLine(`\0${key}`, place);
   }
 
+  /** Returns whether it is a picture, such as a row of stars, that says what it shows. @param {WalkSpot} spot */
+  writePicture({ element, tag, style, box, area }) {
+    if (tag !== "img" && tag !== "svg" && element.getAttribute("role") !== "img") return false;
+    const title = tag === "svg" ? element.querySelector(":scope > title")?.textContent : "";
+    const words =
+      attributeWords(element, "alt") ||
+      attributeWords(element, "aria-label") ||
+      squeeze(title ?? "").slice(0, MAX_ATTRIBUTE_LENGTH);
+    const place = words && style.visibility === "visible" && this.placeOf(box, area);
+    if (!place || HAS_WORD.test(wordsIn(element))) return false;
+    this.lines.add(` (image: ${words.replace(LOOKS_LIKE_REF, "[ ")}) `, place);
+    return true;
+  }
+
   /** @param {WalkSpot} spot */
   writeChildren(spot) {
     const { element, tag, inner } = spot;
@@ -239,27 +253,26 @@ class PageWalk {
     return low;
   }
 
+  /** What keeps a text apart from the one before it, where only their looks do. @param {WalkSpot} last @param {WalkSpot} spot @param {string} text */
+  gapBetween(last, spot, text) {
+    const { pieces } = this.lines;
+    if (!WORD_CHARACTER.test(text[0]) || !WORD_CHARACTER.test(pieces.at(-1)?.at(-1) ?? "")) return "";
+    const mark = isDigitAt(text, 0) && markBetweenDigits(pieces.slice(-3).join(""), text, last.style, spot.style);
+    if (mark) return mark;
+    const before = spot.display === "inline" ? [spot.style.marginLeft, spot.style.paddingLeft] : [];
+    const after = last.display === "inline" ? [last.style.marginRight, last.style.paddingRight] : [];
+    return [...before, ...after].some((gap) => gap !== "0px") ? " " : "";
+  }
+
   /** @param {WalkSpot} spot @param {string} text @param {LinePlace} place */
   writeText(spot, text, place) {
     const { lines, lastWriter } = this;
     if (place) {
       if (text.includes("[")) text = text.replace(LOOKS_LIKE_REF, "[ ");
-      // Padding alone keeps a badge apart from the word before it.
-      if (
-        lastWriter &&
-        lastWriter !== spot &&
-        WORD_CHARACTER.test(text[0]) &&
-        WORD_CHARACTER.test(lines.pieces.at(-1)?.at(-1) ?? "")
-      ) {
-        const gaps = [
-          spot.style.marginLeft,
-          spot.style.paddingLeft,
-          lastWriter.style.marginRight,
-          lastWriter.style.paddingRight,
-        ];
-        if (gaps.some((gap, at) => gap !== "0px" && (at < 2 ? spot : lastWriter).display === "inline")) lines.add(" ");
-      }
+      const gap = lastWriter && lastWriter !== spot && this.gapBetween(lastWriter, spot, text);
+      if (gap) lines.add(gap);
       this.lastWriter = spot;
+      if (isStruck(spot.style)) text = text.replace(/\S(.*\S)?/g, `${STRIKE}$&${STRIKE}`);
     }
     if (!text.includes("\n") || lines.joined || spot.style.whiteSpaceCollapse === "collapse") {
       lines.add(text === LINE_BREAK ? " " : text, place);

@@ -20,13 +20,16 @@ declare namespace Wire {
   }
   interface ListWindow {
     rows: Array<ListRow>;
-    moved: boolean;
+    across: boolean;
+    scrolls_on: boolean;
     hidden: boolean;
     next: string | null;
+    back: string | null;
   }
   interface ReadList {
     key: string;
     after: number | null;
+    across: boolean | null;
   }
   interface PageRequests {
     FindLists: { params: FindLists; result: Listings };

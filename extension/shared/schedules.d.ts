@@ -50,6 +50,7 @@ declare namespace Wire {
     id: string;
     title: string;
     message: string;
+    url: string;
   }
   interface HostRequests {
     ListSchedules: { params: ListSchedules; result: Array<Schedule> };

@@ -27,6 +27,8 @@ declare namespace Wire {
     backdrop: string;
   }
   interface ReadPdf {
+    start: number;
+    length: number;
   }
   interface TagFrames {
   }

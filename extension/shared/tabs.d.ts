@@ -14,6 +14,9 @@ declare namespace Wire {
   interface ActivateTab {
     tab: number;
   }
+  interface WakeTab {
+    tab: number;
+  }
   interface GroupTabs {
     tabs: Array<number>;
     title: string;
@@ -44,6 +47,7 @@ declare namespace Wire {
   interface BrowserRequests {
     ListTabs: { params: ListTabs; result: TabListing };
     ActivateTab: { params: ActivateTab; result: null };
+    WakeTab: { params: WakeTab; result: Loaded | null };
     GroupTabs: { params: GroupTabs; result: null };
     UngroupTabs: { params: UngroupTabs; result: null };
     MoveTabs: { params: MoveTabs; result: null };

@@ -17,6 +17,7 @@ MAX_XLSX_CELL = 32_767
 FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 # A signed number is no formula, and a quote before it would spoil it.
 NUMBER = re.compile(r"[-+]?[$€£¥]?\d[\d.,]*%?|[-+]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def table_bytes(suffix: str, columns: Sequence[str], rows: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
@@ -55,7 +56,6 @@ def _inert(cell: str) -> str:
 
 def _workbook(rows: Iterable[Sequence[str]]) -> bytes:
     import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
@@ -65,7 +65,7 @@ def _workbook(rows: Iterable[Sequence[str]]) -> bytes:
             if len(text) > MAX_XLSX_CELL:
                 raise PieError(f"Row {line} has a cell that is too long for XLSX. Save it as CSV or JSON.", "invalid")
             if text:
-                sheet.cell(line, column, ILLEGAL_CHARACTERS_RE.sub("", text)).data_type = "s"
+                sheet.cell(line, column, NOT_IN_XML.sub("", text)).data_type = "s"
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()

@@ -31,11 +31,15 @@ class FindLists(PageRequest[Listings]):
 
 class ListWindow(Wire):
     rows: list[ListRow]
-    # False when there was nowhere further to scroll.
-    moved: bool
+    # The grid draws only some of its columns at a time.
+    across: bool
+    # False when there is nowhere further to scroll.
+    scrolls_on: bool
     hidden: bool
     # The ref of the control that shows more rows.
     next: str | None
+    # The ref of one that leads back towards the first page.
+    back: str | None
 
 
 class ReadList(PageRequest[ListWindow | None]):
@@ -44,3 +48,5 @@ class ReadList(PageRequest[ListWindow | None]):
     key: str
     # Scroll on, and leave out rows above this. With None, go to the start.
     after: float | None = None
+    # Whether to scroll sideways too. With None, find out.
+    across: bool | None = None

@@ -79,3 +79,5 @@ class ShowNotification(BrowserRequest[None]):
     id: str
     title: str
     message: str
+    # What a click on it opens. With none, that is Pie.
+    url: str = ""

@@ -50,7 +50,10 @@ class TakeSnapshot(PageRequest[Sight | None]):
 
 
 class ReadPdf(PageRequest[str]):
-    """The PDF that the frame shows, in base64."""
+    """A piece of the PDF that the frame shows, in base64. A short one is the last."""
+
+    start: int
+    length: int
 
 
 class TagFrames(PageRequest[None]):

@@ -23,6 +23,12 @@ class ActivateTab(BrowserRequest[None]):
     tab: int
 
 
+class WakeTab(BrowserRequest[Loaded | None]):
+    """Load a tab that Chrome has unloaded. None where there was no need."""
+
+    tab: int
+
+
 class GroupTabs(BrowserRequest[None]):
     """The tabs share a window. They join `group` if it is given and still there, or else a new one."""
 

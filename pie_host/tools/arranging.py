@@ -40,7 +40,7 @@ async def _plan(
     steps = [Step(verb="arrange", place=place_of(tab), text=verb) for tab in tabs]
     steps[0].asks = _why_ask(context, verb, tabs)
     steps[0].details = [
-        CardDetail(label=name, value="\n".join(titles[tab] for tab in members))
+        CardDetail(label=f"{name} ({len(members)})", value="\n".join(titles[tab] for tab in members))
         for name, members in (groups or {}).items()
     ]
 

@@ -42,72 +42,103 @@ async def find_lists(context: Context) -> list[tuple[Frame, Listing]]:
     return sorted(found, key=lambda pair: -pair[1].score)
 
 
-async def collect(
-    context: Context,
-    frame: Frame,
-    key: str,
-    limit: int,
-    all_pages: bool,
-    next_target: str,
-    check_first: Callable[[list[Record]], None],
-) -> Collected:
-    """A failure after the first page keeps the rows so far, and says that they are not all."""
-    got = Collected()
-    previous, window = await _read_page(context, frame, key, limit)
-    control = window.next
-    got.note = IN_BACKGROUND if window.hidden and not control else ""
-    check_first(previous)
-    got.records, got.pages = list(previous), 1
-    visited = {hash(str(previous))}
-    try:
-        while all_pages and (next_target or control) and len(got.records) < limit:
-            if got.pages >= MAX_PAGES:
-                raise PieError(f"There are more than {MAX_PAGES:,} pages.")
-            if not await _turn_page(context, next_target or control or "", may_vanish=got.pages > 1 and not control):
+@dataclass
+class Collector:
+    """Reads one list. A failure after the first page keeps the rows so far, and says that they are not all."""
+
+    context: Context
+    frame: Frame
+    key: str
+    limit: int
+    # The caller's own name for the control that turns the page.
+    next_target: str = ""
+    _across: bool | None = None
+
+    async def collect(self, all_pages: bool, check_first: Callable[[list[Record]], None]) -> Collected:
+        rows, window = await self._read_page()
+        check_first(rows)
+        got = Collected(list(rows), 1, IN_BACKGROUND if window.hidden and not window.next else "")
+        try:
+            if all_pages and window.back:
+                await self._rewind(window)
+                rows, window = await self._read_page()
+                got.records, got.note = list(rows), ""
+            if all_pages:
+                await self._read_on(got, window)
+        except PieError as error:
+            got.note, got.failed = f"INCOMPLETE: {error}", True
+        if len(got.records) >= self.limit and not got.failed:
+            got.note = f"Stopped at the limit of {self.limit:,} rows."
+        elif (window.next or window.back) and not all_pages:
+            got.note = "There are more pages: pass file or all_pages."
+        del got.records[self.limit :]
+        return got
+
+    async def _rewind(self, window: ListWindow) -> None:
+        """The user may be on any page, and an earlier export ends on the last."""
+        visited = set()
+        while window.back and (mark := _mark([row.cells for row in window.rows])) not in visited:
+            visited.add(mark)
+            _check_pages(len(visited))
+            await self._turn_page(window.back)
+            window = await self._read_window(None)
+
+    async def _read_on(self, got: Collected, window: ListWindow) -> None:
+        previous = list(got.records)
+        visited = {_mark(previous)}
+        while (target := self.next_target or window.next) and len(got.records) < self.limit:
+            _check_pages(got.pages)
+            if not await self._turn_page(target, may_vanish=got.pages > 1 and not window.next):
                 break
-            rows, window = await _read_page(context, frame, key, limit)
-            control = window.next
-            if hash(str(rows)) in visited:
-                got.note = "The next page brought nothing new." if control else ""
+            rows, window = await self._read_page()
+            if _mark(rows) in visited:
+                got.note = "The next page brought nothing new." if window.next else ""
                 break
-            visited.add(hash(str(rows)))
+            visited.add(_mark(rows))
             # "Load more" keeps the earlier rows on the page.
             got.records += rows[len(previous) :] if rows[: len(previous)] == previous else rows
             previous, got.pages = rows, got.pages + 1
-    except PieError as error:
-        got.note, got.failed = f"INCOMPLETE: {error}", True
-    if len(got.records) >= limit:
-        got.records, got.note = got.records[:limit], f"Stopped at the limit of {limit:,} rows."
-    elif control and not all_pages:
-        got.note = "There are more pages: pass file or all_pages."
-    return got
 
+    async def _read_page(self) -> tuple[list[Record], ListWindow]:
+        rows: list[ListRow] = []
+        after, idle = None, 0
+        while True:
+            window = await self._read_window(after)
+            before = len(rows)
+            stitch(rows, window.rows)
+            idle = 0 if len(rows) > before else idle + 1
+            if len(rows) >= self.limit or (idle and not window.scrolls_on) or idle > MAX_IDLE_SCROLLS:
+                return [row.cells for row in rows if any(row.cells.values())], window
+            after = overlap_start(rows)
 
-async def _read_page(context: Context, frame: Frame, key: str, limit: int) -> tuple[list[Record], ListWindow]:
-    rows: list[ListRow] = []
-    after, idle = None, 0
-    while True:
-        window = await frame.call(ReadList(key=key, after=after))
-        if frame.origin not in context.guard.granted:
+    async def _read_window(self, after: float | None) -> ListWindow:
+        frame, guard = self.frame, self.context.guard
+        window = await frame.call(ReadList(key=self.key, after=after, across=self._across))
+        if frame.origin not in guard.granted:
             raise PieError(f"The page moved to {frame.origin}, which is outside this task.")
         if window is None:
             raise PieError("The list is no longer on the page.")
-        context.guard.seen.add(frame.origin)
-        before = len(rows)
-        stitch(rows, window.rows)
-        idle = 0 if len(rows) > before else idle + 1
-        if len(rows) >= limit or (idle and not window.moved) or idle > MAX_IDLE_SCROLLS:
-            return [row.cells for row in rows if any(row.cells.values())], window
-        after = overlap_start(rows)
+        guard.seen.add(frame.origin)
+        self._across = window.across
+        return window
+
+    async def _turn_page(self, target: str, may_vanish: bool = False) -> bool:
+        """False when a control that the caller named is gone or disabled, as it is on the last page."""
+        context = self.context
+        observed, context.observe = context.observe, False
+        try:
+            result = await context.call("click", {"target": target})
+        finally:
+            context.observe = observed
+        if not result.ok and not (may_vanish and ("matches" in result.text or "disabled" in result.text)):
+            raise PieError(f"Could not turn the page. {result.text}")
+        return result.ok
 
 
-async def _turn_page(context: Context, target: str, may_vanish: bool) -> bool:
-    """False when a control that the caller named is gone or disabled, as it is on the last page."""
-    observed, context.observe = context.observe, False
-    try:
-        result = await context.call("click", {"target": target})
-    finally:
-        context.observe = observed
-    if not result.ok and not (may_vanish and ("matches" in result.text or "disabled" in result.text)):
-        raise PieError(f"Could not turn the page. {result.text}")
-    return result.ok
+def _mark(records: list[Record]) -> int:
+    return hash(str(records))
+
+
+def _check_pages(count: int) -> None:
+    if count >= MAX_PAGES:
+        raise PieError(f"There are more than {MAX_PAGES:,} pages. Filter the list.")

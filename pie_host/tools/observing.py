@@ -8,17 +8,14 @@ from pie_host.protocol.browser import GetTab
 from pie_host.protocol.facts import Place
 from pie_host.protocol.seeing import Scope, TakeSnapshot
 from pie_host.tools.context import Context
-from pie_host.tools.paging import first_part, one_part, size_of
-from pie_host.tools.sights import ELSEWHERE, IN_VIEW, Reading, read_frames
+from pie_host.tools.paging import HEADING, first_part, one_part, size_of
+from pie_host.tools.sights import ELSEWHERE, IN_VIEW, SMALL_PAGE, Reading, read_frames
 
-# In bytes. `auto` gives a page of this size whole.
-SMALL_PAGE = 6000
 OUTSIDE_CHANGES_SIZE = 3000
 OUTLINE_HEADINGS = 30
 REMOVED_LINES = 10
 REMOVED_LINE_LENGTH = 80
 REF = re.compile(r"\[((?:f\d+)?e\d+) ")
-HEADING = re.compile(r"#{1,6} ")
 NOTHING_CHANGED = "Nothing changed on the page."
 WHOLE_PAGE = 'snapshot(scope="page", part={})'
 
@@ -108,8 +105,6 @@ def _select(reading: Reading, scope: Scope) -> tuple[list[str], list[str]]:
     sight = reading.sight
     if sight is None:
         return reading.lines, []
-    if sight.pdf:
-        return reading.lines, ["(A PDF. read_page reads it.)"]
     small = scope == "auto" and sight.whole and not sight.modal and size_of(reading.lines) <= SMALL_PAGE
     if scope == "page" or small:
         return reading.lines, ["(A dialog covers the page. Deal with it first.)"] if sight.modal else []
@@ -118,6 +113,9 @@ def _select(reading: Reading, scope: Scope) -> tuple[list[str], list[str]]:
     shown = [line for line, place in placed if place in wanted]
     if size_of(shown) > 2 * SMALL_PAGE:  # One form can hold a whole long page.
         shown = [line for line, place in placed if place == IN_VIEW]
+    if sight.pdf and len(shown) < len(placed):
+        pages = sum(line.startswith("## Page ") for line in reading.lines)
+        return shown, [f'(The start of a PDF of {pages:,} pages. read_page has all: search= finds words or "page 12".)']
     if sight.modal:
         return shown, ['(The dialog covers the page. scope="page" shows the rest.)']
     notes = []

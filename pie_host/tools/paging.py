@@ -3,7 +3,7 @@
 import math
 import re
 import textwrap
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from pie_host.protocol.errors import PieError
 
@@ -11,6 +11,16 @@ from pie_host.protocol.errors import PieError
 PART_SIZE = 24_000
 LONGEST_LINE = 2000
 SEARCH_SIZE = 8000
+# Between the documents of one call.
+SHARED_CHARACTERS = 48_000
+DOCUMENT_BREAK = "\n\n---\n"
+HEADING = re.compile(r"#{1,6} ")
+LINK = re.compile(r"\[([^][\n]*)\]\(https?://[^\s()]*(?:\([^\s()]*\)[^\s()]*)*\)")
+PHRASE_BREAK = re.compile(r",\s|[，、]")
+# As markdown.js marks one.
+CLOSED_PART = "(closed: a click opens it)"
+MOST_CLOSED_PARTS = 10
+NUMBERED = re.compile(r"\d$")
 # Chinese has no spaces, so each pair of characters counts as a word.
 TERM = re.compile(r"(?=([\u3400-\u9fff]{2}))|([^\W\u3400-\u9fff]+)")
 
@@ -53,44 +63,91 @@ def one_part(lines: list[str], number: int, call: str) -> str:
     return f"{text}\n(Part {number} of {len(parts)}. For more: {call.format(number + 1)}, or search=.)"
 
 
-def search_lines(lines: list[str], query: str) -> str:
+def search_lines(lines: list[str], query: str, size: int = SEARCH_SIZE) -> str:
     """The lines that best match, in document order, each under its heading or table header."""
-    phrase = " ".join(query.casefold().split())
-    terms = {pair or word for pair, word in TERM.findall(phrase)} | {phrase}
     located = [(number, line) for number, part in enumerate(split_parts(lines), 1) for line in part]
-    folded = [line.casefold() for _, line in located]
-    scores: dict[int, float] = {}
-    for term in terms:
-        hits = [index for index, line in enumerate(folded) if term in line]
-        for index in hits:
-            scores[index] = scores.get(index, 0) + math.log(1 + len(folded) / len(hits))
-    if not scores:
-        return f'Nothing on the page matches "{query}". Try other words.'
-    best = max(scores.values())
-    ranked = sorted((index for index in scores if scores[index] >= best / 2), key=lambda i: (-scores[i], i))
     texts = [line for _, line in located]
+    ranked = _rank(texts, query)
+    if not ranked:
+        closed = [line[:80] for line in texts if CLOSED_PART in line][:MOST_CLOSED_PARTS]
+        hint = ["These parts were not searched:", *closed] if closed else []
+        return "\n".join([f'Nothing on the page matches "{query}". Try other words.', *hint])
     chosen: set[int] = set()
     used = shown = 0
     for index in ranked:
-        passage = _passage(texts, index) - chosen
+        passage = _passage(texts, index, size // 2) - chosen
         used += size_of([texts[at] for at in passage])
-        if used > SEARCH_SIZE and shown:
+        if used > size and shown:
             break
         chosen |= passage
         shown += 1
-    told = []
+    told, named = [], 0 if located[-1][0] > 1 else 1
     for index in sorted(chosen):
         if index - 1 not in chosen:
-            told.append(f"… (part {located[index][0]})" if located[-1][0] > 1 else "…")
+            part = located[index][0]
+            told.append("…" if part == named else f"… (part {part})")
+            named = part
         told.append(texts[index])
     if shown < len(ranked):
         told.append(f"(The best {shown} of {len(ranked)} matches. Add words to narrow them.)")
     return "\n".join(told)
 
 
-def _passage(lines: list[str], index: int) -> set[int]:
-    """A line, its heading, and either its table's header or its neighbours."""
-    heading = next((at for at in range(index, -1, -1) if lines[at].startswith("#")), index)
+def _rank(lines: list[str], query: str) -> list[int]:
+    """The indexes of the lines that match, best first. A comma parts things that are sought side by side."""
+    folded = [line.casefold() for line in lines]
+    phrases = filter(None, (" ".join(phrase.split()) for phrase in PHRASE_BREAK.split(query.casefold())))
+    rankings = [_rank_for(folded, phrase) for phrase in phrases]
+    return list(dict.fromkeys(index for tier in zip_longest(*rankings) for index in tier if index is not None))
+
+
+def _rank_for(folded: list[str], phrase: str) -> list[int]:
+    scores: dict[int, float] = {}
+    for term in {pair or word for pair, word in TERM.findall(phrase)} | {phrase}:
+        hits = [index for index, line in enumerate(folded) if term in line]
+        if NUMBERED.search(term):  # Page 12 is not page 120.
+            whole = re.compile(rf"{re.escape(term)}(?!\d)")
+            hits = [index for index in hits if whole.search(folded[index])] or hits
+        for index in hits:
+            scores[index] = scores.get(index, 0) + math.log(1 + len(folded) / len(hits))
+    best = max(scores.values(), default=0)
+    return sorted((index for index in scores if scores[index] >= best / 2), key=lambda index: (-scores[index], index))
+
+
+def _passage(lines: list[str], index: int, section_size: int) -> set[int]:
+    """A heading with what it heads. Any other line with its heading, and its table's header or its neighbours."""
+    if HEADING.match(lines[index]):
+        end = next((at for at in range(index + 1, len(lines)) if HEADING.match(lines[at])), len(lines))
+        return set(range(index, index + len(first_part(lines[index:end], section_size))))
+    heading = next((at for at in range(index, -1, -1) if HEADING.match(lines[at])), index)
     if " | " in lines[index]:
         return {heading, index, next((at + 1 for at in range(index, 0, -1) if " | " not in lines[at]), index)}
     return {heading, *range(max(index - 1, 0), min(index + 3, len(lines)))}
+
+
+def share_out(documents: list[str], how_to_read_on: str) -> str:
+    """Several documents in one bounded result. What a short one does not need goes to the longer ones."""
+    room = SHARED_CHARACTERS
+    for done, length in enumerate(sorted(map(len, documents))):
+        share = room // (len(documents) - done)
+        if length > share:
+            break
+        room -= length
+    return DOCUMENT_BREAK.join(
+        text if len(text) <= share else f"{text[:share]}\n({len(text) - share} more characters. {how_to_read_on})"
+        for text in documents
+    )
+
+
+def read_together(documents: list[str], search: str) -> str:
+    """Markdown documents, each under its first line: what matches `search`, or else as much as fits."""
+    size = min(SEARCH_SIZE, SHARED_CHARACTERS // len(documents))
+    if search.strip():
+        split = (document.split("\n") for document in documents)
+        found = [f"{title}\n{search_lines(lines, search, size)}" if lines else title for title, *lines in split]
+        return DOCUMENT_BREAK.join(found)
+    if sum(map(len, documents)) <= SHARED_CHARACTERS:
+        return DOCUMENT_BREAK.join(documents)
+    # Addresses are often most of a page, and words matter more.
+    worded = share_out([LINK.sub(r"\1", document) for document in documents], "search= looks through all of it.")
+    return f"{worded}\n(Link addresses are left out, for room. search= gives them.)"

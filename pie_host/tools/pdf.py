@@ -1,9 +1,22 @@
 """The text of a PDF."""
 
+import re
 import threading
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from pie_host.protocol.errors import PieError
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfDocument
+
+MAX_PAGES = 10_000
+MAX_CHARACTERS = 20_000_000
+DAMAGED = "This file is not a PDF, or it is damaged. Get a new copy."
+NO_TEXT = "(No text. It is blank or a picture.)"
+DAMAGED_PAGE = "(This page is damaged.)"
+# It would pass for the heading that gives a passage its page number.
+LIKE_HEADING = re.compile(r"^(?=#)", re.MULTILINE)
 
 # PDFium is not thread-safe.
 _pdfium = threading.Lock()
@@ -15,13 +28,37 @@ def pdf_text(data: bytes) -> str:
 
     try:
         with _pdfium, closing(pypdfium2.PdfDocument(data)) as document:
-            pages = [page.get_textpage().get_text_bounded() for page in document]
+            pages = _read_pages(document)
     except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise PieError("This PDF is locked with a password. Use an unlocked copy.") from None
-        raise PieError("This file is not a PDF, or it is damaged. Get a new copy.") from None
-    if not any(text.strip() for text in pages):
-        raise PieError("This PDF holds pictures and no text, as a scan does. Open it in a tab and take a screenshot.")
+        if re.search("password|security", str(error), re.IGNORECASE):
+            raise PieError("This PDF is locked. Open it yourself, print it to a new PDF, and use that.") from None
+        raise PieError(DAMAGED) from None
+    if set(pages) <= {DAMAGED_PAGE}:
+        raise PieError(DAMAGED)
+    if set(pages) <= {DAMAGED_PAGE, NO_TEXT}:
+        raise PieError("This PDF holds pictures and no text, as a scan does. In a tab, screenshot shows a page of it.")
+    return "\n\n".join(f"## Page {number}\n{text}" for number, text in enumerate(pages, 1))
+
+
+def _read_pages(document: "PdfDocument") -> list[str]:
+    if len(document) > MAX_PAGES:
+        raise PieError(f"This PDF has {len(document):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
+    pages, characters = [], 0
+    for index in range(len(document)):
+        pages.append(_read_page(document, index))
+        characters += len(pages[-1])
+        if characters > MAX_CHARACTERS:
+            raise PieError(f"This PDF has over {MAX_CHARACTERS:,} characters, which is the limit. Split it.")
+    return pages
+
+
+def _read_page(document: "PdfDocument", index: int) -> str:
+    from pypdfium2 import PdfiumError
+
+    try:
+        with closing(document[index]) as page:
+            text = page.get_textpage().get_text_bounded()
+    except PdfiumError:
+        return DAMAGED_PAGE
     # PDFium writes U+0002 for a hyphen at the end of a line.
-    cleaned = ("\n".join(text.replace("\x02", "-").splitlines()).strip() for text in pages)
-    return "\n\n".join(f"## Page {number}\n{text or '(No text.)'}" for number, text in enumerate(cleaned, 1))
+    return LIKE_HEADING.sub(" ", "\n".join(text.replace("\x02", "-").splitlines()).strip()) or NO_TEXT

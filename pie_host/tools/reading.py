@@ -1,15 +1,11 @@
 """Tools that read a page."""
 
-import asyncio
-import base64
-
 from pie_host.browser.page import Page
 from pie_host.protocol.facts import Facts, Place, Step
-from pie_host.protocol.seeing import FrameKey, ReadPdf, Scope, TakeSnapshot
+from pie_host.protocol.seeing import FrameKey, Scope, TakeSnapshot
 from pie_host.tools.context import Context
 from pie_host.tools.observing import WHOLE_PAGE, current_place, observe
 from pie_host.tools.paging import one_part, search_lines
-from pie_host.tools.pdf import pdf_text
 from pie_host.tools.registry import Arguments, Output, Plan, tool
 from pie_host.tools.sights import read_frames
 
@@ -60,17 +56,15 @@ async def read_page(context: Context, args: ReadArguments) -> Plan:
         markdown = await read_markdown(context, await context.workspace.page())
         return _output(markdown.split("\n"), args.search, args.part, "read_page(part={})")
 
-    return Plan(Facts(summary="Read the page", steps=[Step(verb="read", place=await current_place(context))]), run)
+    summary = f'Search the page for "{args.search}"' if args.search.strip() else "Read the page"
+    return Plan(Facts(summary=summary, steps=[Step(verb="read", place=await current_place(context))]), run)
 
 
 async def read_markdown(context: Context, page: Page) -> str:
     """All of a tab, unpaged, under its title and address. Only granted origins are read."""
     request = TakeSnapshot(origins=list(context.guard.granted), scope="page", markdown=True)
     reading = await read_frames(context, page, page.top, request)
-    if reading.sight and reading.sight.pdf:
-        data = base64.b64decode(await page.top.call(ReadPdf(), page.top.document))
-        reading.lines.append(await asyncio.to_thread(pdf_text, data))
-    elif reading.sight and reading.sight.trimmed:
+    if reading.sight and reading.sight.trimmed:
         reading.lines.append("(Site navigation is left out. snapshot shows it.)")
     return "\n".join(reading.lines)
 

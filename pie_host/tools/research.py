@@ -12,9 +12,9 @@ from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.protocol.tabs import SearchInTab
 from pie_host.tools.context import Context
+from pie_host.tools.paging import read_together, share_out
 from pie_host.tools.reading import read_markdown
 from pie_host.tools.registry import Arguments, Output, Plan, tool
-from pie_host.tools.tabs import share_out
 from pie_host.tools.waiting import finish_loading
 
 MOST_AT_ONCE = 20
@@ -49,6 +49,7 @@ async def web_search(context: Context, args: SearchArguments) -> Plan:
 
 class LinkArguments(Arguments):
     urls: list[str] = Field(min_length=1, max_length=MOST_AT_ONCE)
+    search: str = ""
 
 
 @tool("read")
@@ -68,7 +69,7 @@ async def read_links(context: Context, args: LinkArguments) -> Plan:
 
     async def run() -> Output:
         documents = await asyncio.gather(*map(read, urls))
-        return Output(share_out(documents, "Navigate there, then read_page."), source="web", data=documents)
+        return Output(read_together(documents, args.search), source="web", data=documents)
 
     summary = f"Read a link to {urls[0].host}" if len(urls) == 1 else f"Read {len(urls)} links"
     return Plan(Facts(summary=summary, steps=[Step(verb="fetch", url=url) for url in urls]), run)

@@ -7,10 +7,14 @@ from pie_host.browser.page import Frame, Page
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.seeing import ChildFrame, Sight, TakeSnapshot
 from pie_host.tools.context import Context
+from pie_host.tools.paging import first_part
+from pie_host.tools.shown_pdf import shown_pdf_text
 
 FRAME_MARK = "\0"
 IN_VIEW, ELSEWHERE = "v", "."
 MAX_URL_LENGTH = 300
+# In bytes. `auto` gives a page of this size whole.
+SMALL_PAGE = 6000
 
 
 @dataclass
@@ -40,6 +44,8 @@ async def _read(context: Context, page: Page, frame: Frame, request: TakeSnapsho
         )
         return Reading([f"({name} shows {frame.origin}, outside this task. {how} asks to read it.)"], IN_VIEW)
     context.guard.seen.add(frame.origin)
+    if sight.pdf:
+        return await _read_pdf(frame, request, sight)
     lines = sight.text.split("\n") if sight.text else []
     if not sight.frames:
         return Reading(lines, sight.places, sight)
@@ -61,3 +67,16 @@ async def _read(context: Context, page: Page, frame: Frame, request: TakeSnapsho
         merged.lines += part.lines
         merged.places += part.places if place == IN_VIEW else place * len(part.lines)
     return merged
+
+
+async def _read_pdf(frame: Frame, request: TakeSnapshot, sight: Sight) -> Reading:
+    """The viewer does not say where it is scrolled to, so the start counts as the view."""
+    if frame.id and not request.markdown:
+        return Reading(["(A PDF. read_page reads it.)"], IN_VIEW)
+    try:
+        lines = (await shown_pdf_text(frame)).split("\n")
+    except PieError as error:
+        if request.markdown and not frame.id:
+            raise
+        lines = [f"({error})"]
+    return Reading(lines, (IN_VIEW * len(first_part(lines, SMALL_PAGE))).ljust(len(lines), ELSEWHERE), sight)

@@ -5,23 +5,24 @@ import time
 
 from pydantic import Field
 
+from pie_host.browser.link import Browser
+from pie_host.browser.page import Page
 from pie_host.protocol.base import Json
 from pie_host.protocol.browser import GetTab, Tab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Place, Step
-from pie_host.protocol.tabs import ActivateTab, ListTabs, TabListing
+from pie_host.protocol.tabs import ActivateTab, ListTabs, TabListing, WakeTab
 from pie_host.tools.context import Context
 from pie_host.tools.observing import look
 from pie_host.tools.outcomes import Progress, tell_outcome
+from pie_host.tools.paging import read_together
 from pie_host.tools.reading import read_markdown
 from pie_host.tools.registry import Arguments, Output, Plan, tool
-from pie_host.tools.waiting import load_url
+from pie_host.tools.waiting import finish_loading, load_url
 
 SECONDS_A_DAY = 86_400
 TITLE_LENGTH = 80
 PATH_LENGTH = 60
-# Shared between the documents of one call.
-READING_CHARACTERS = 48_000
 
 
 class TabsArguments(Arguments):
@@ -50,18 +51,12 @@ def pick_tabs(listing: TabListing, ids: list[int]) -> list[Tab]:
     return [by_id[tab] for tab in dict.fromkeys(ids)]
 
 
-def share_out(documents: list[str], how_to_read_on: str) -> str:
-    """Several documents in one bounded result. What a short one does not need goes to the longer ones."""
-    room = READING_CHARACTERS
-    for done, length in enumerate(sorted(map(len, documents))):
-        share = room // (len(documents) - done)
-        if length > share:
-            break
-        room -= length
-    return "\n\n---\n".join(
-        text if len(text) <= share else f"{text[:share]}\n({len(text) - share} more characters. {how_to_read_on})"
-        for text in documents
-    )
+async def wake(browser: Browser, tab: int) -> Page:
+    """Chrome unloads tabs that have not been looked at for a while."""
+    page = browser.page(tab)
+    if loaded := await browser.call(WakeTab(tab=tab)):
+        await finish_loading(browser, page, page.top, loaded)
+    return page
 
 
 def _as_data(tab: Tab, groups: dict[int, str]) -> Json:
@@ -72,14 +67,15 @@ def _as_data(tab: Tab, groups: dict[int, str]) -> Json:
     }
 
 
-def _as_line(tab: Json, current: int | None) -> str:
-    # A query string can hold a token, and is rarely what tells two tabs apart.
+def _as_line(tab: Json, current: int | None, first_at_address: int) -> str:
+    # A query string can hold a token, so it is left out and duplicates are named.
     address, mark, _ = tab["url"].partition("#")[0].partition("?")
     notes = [
         "this task" * (tab["id"] == current),
         *(state for state in ("active", "pinned", "audible") if tab[state]),
         f'group "{tab["group"]}"' * (tab["group"] is not None),
         f"idle {tab['idle_days']:.0f}d" * (tab["idle_days"] >= 1),
+        f"same address as {first_at_address}" * (first_at_address != tab["id"]),
     ]
     shown = address[: len(tab["origin"]) + PATH_LENGTH]
     line = f"{tab['id']} {tab['title'][:TITLE_LENGTH]} | {shown}{mark}{'…' * bool(mark or shown != address)}"
@@ -96,10 +92,15 @@ async def list_tabs(context: Context, args: Arguments) -> Plan:
     async def run() -> Output:
         groups = {group.id: group.title for group in listing.groups}
         tabs = [_as_data(tab, groups) for tab in listed]
+        first_at = {tab["url"]: tab["id"] for tab in reversed(tabs)}
         lines = []
         for window in dict.fromkeys(tab["window"] for tab in tabs):
             lines.append(f"Window {window}:")
-            lines += [_as_line(tab, context.workspace.tab) for tab in tabs if tab["window"] == window]
+            lines += [
+                _as_line(tab, context.workspace.tab, first_at[tab["url"]]) for tab in tabs if tab["window"] == window
+            ]
+        if len(first_at) > len({url.partition("#")[0].partition("?")[0] for url in first_at}):
+            lines.append('(Some addresses differ only in the part left out. Duplicates say "same address".)')
         return Output("\n".join(lines), source="tabs", data=tabs)
 
     step = Step(verb="titles", origins=sorted({tab.origin for tab in listed if is_web_page(tab)}))
@@ -159,26 +160,33 @@ async def activate_tab(context: Context, args: TabArguments) -> Plan:
         context.workspace.tab = (await context.workspace.claim(tab.id)).tab
         if context.workspace.attended:
             await browser.call(ActivateTab(tab=tab.id))
-        return Output(await look(context, "auto") if is_web_page(tab) else f"{tab.url} is not a web page.")
+        if not is_web_page(tab):
+            return Output(f"{tab.url} is not a web page.")
+        await wake(browser, tab.id)
+        return Output(await look(context, "auto"))
 
     return Plan(Facts(summary="Switch to another tab", steps=[Step(verb="read", place=place_of(tab))]), run)
 
 
+class ReadTabsArguments(TabsArguments):
+    search: str = ""
+
+
 @tool("read")
-async def read_tabs(context: Context, args: TabsArguments) -> Plan:
-    """Read other tabs as Markdown, without switching."""
+async def read_tabs(context: Context, args: ReadTabsArguments) -> Plan:
+    """Read other tabs as Markdown, without switching. search: "price, weight"."""
     browser = await context.workspace.browser()
     tabs = pick_tabs(await browser.call(ListTabs()), args.tabs)
 
     async def read(tab: Tab) -> str:
         try:
-            return f"Tab {tab.id}: {await read_markdown(context, browser.page(tab.id))}"
+            return f"Tab {tab.id}: {await read_markdown(context, await wake(browser, tab.id))}"
         except PieError as error:
             return f"Tab {tab.id} could not be read: {error}"
 
     async def run() -> Output:
         documents = await asyncio.gather(*map(read, tabs))
-        return Output(share_out(documents, "Use activate_tab, then read_page."), data=documents)
+        return Output(read_together(documents, args.search), data=documents)
 
     steps = [Step(verb="read", place=place_of(tab)) for tab in tabs]
     return Plan(Facts(summary=f"Read {count_tabs(len(tabs))}", steps=steps), run)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.programs.customers import add_customers, customers
-from tests.programs.lists import people, recycling_page
+from tests.programs.lists import people, recycling_page, wide_grid
 from tests.support.django_site import django_site
 from tests.support.web import Reply
 
@@ -88,3 +88,33 @@ async def test_a_script_counts_rows_that_the_model_never_sees(pie, web):
 async def test_a_long_cell_is_kept_whole(pie, web):
     await pie.open(web.page(f"<table><tr><th>A<th>B<tr><td>1<td>{'<b>word</b> ' * 500}</table>"))
     assert (await pie.call("extract")).data == [{"A": "1", "B": " ".join(["word"] * 500)}]
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+async def test_a_grid_that_draws_only_the_columns_in_view_gives_them_all(pie, web, numbered):
+    await pie.open(web.page(wide_grid(20, 12, numbered)))
+    rows = (await pie.call("extract")).data
+    assert list(rows[0]) == ["C0", "C1", "Sum", *(f"C{x}" for x in range(3, 11)), "Sum 2"]
+    assert [list(row.values()) for row in rows] == [[f"{y}/{x}" for x in range(12)] for y in range(20)]
+
+
+async def test_a_second_export_starts_from_the_first_page_again(pie, web):
+    def page(hit):
+        now = int(hit.query.get("p", 1))
+        links = (f"<b class=current>{n}</b>" if n == now else f"<a href=?p={n}>{n}</a>" for n in (1, 2, 3))
+        return f"<table><tr><th>Page<th>Word<tr><td>{now}<td>x</table>{' '.join(links)}"
+
+    await pie.open(web.add("/list", page))
+    for _ in range(2):
+        assert [row["Page"] for row in (await pie.call("extract", all_pages=True)).data] == ["1", "2", "3"]
+
+
+async def test_a_forms_previous_step_is_not_taken_for_a_page(pie, web):
+    await pie.open(web.page("<table><tr><th>A<th>B<tr><td>1<td>2</table><a href=/step-1>Previous</a>"))
+    assert (await pie.call("extract", all_pages=True)).ok and "/step-1" not in [hit.path for hit in web.hits]
+
+
+async def test_a_table_in_a_shadow_root_and_a_field_with_an_error(pie, web):
+    table = "<table><tr><th>A<th>B<tr><td>1<td><input value=4,5><p>Not a number</table>"
+    await pie.open(web.page(f"<x-list><template shadowrootmode=open>{table}</template></x-list>"))
+    assert (await pie.call("extract")).data == [{"A": "1", "B": "4,5 Not a number"}]

@@ -100,7 +100,7 @@ async def test_unlabelled_fields_are_named_by_adjacent_text(see):
         <div><input type=radio> Yes <input type=radio> No</div><table><tr><td>Age<td><input></table>""")
     assert body(text) == [
         '[textbox "Street"] [textbox "Town"]',
-        '[textbox "Notes"]',
+        '[textbox "Notes" multiline]',
         '[radio "Yes"] [radio "No"]',
         'Age | [textbox "Age"]',
     ]
@@ -178,3 +178,55 @@ async def test_names_hold_far_down_an_apps_own_scroll_area(see):
         scope="page",
     )
     assert f'textbox "{label}"' in text
+
+
+async def test_unlabelled_fields_are_named_as_a_person_would(see):
+    text = await see("""<div><div><input name=a><label>Floating</label></div><div><input name=b><label>Also</label></div></div>
+        <div><p>Deep</p><div><div><div><div><input name=c></div></div></div></div></div>
+        <div><div>Code <button>?</button></div><input name=d></div>
+        <div><span>Inside</span><x-field><template shadowrootmode=open><input name=e></template></x-field></div>
+        <div contenteditable class=editor data-placeholder="Write a reply"><p><br></p></div>
+        <table><tr><th>Product<th>Price ▲<tr><td>Tea<td><input name=f></table>""")
+    assert re.findall(r'textbox "(.*?)"', text) == [
+        "Floating",
+        "Also",
+        "Deep",
+        "Code ?",
+        "Inside",
+        "Write a reply",
+        "Price",
+    ]
+    assert text.count("multiline") == 1
+
+
+async def test_icon_only_menu_items_get_names(see):
+    text = await see("""<style>i, svg, x-icon { display: inline-block; width: 9px; height: 9px }
+        .picker::before { content: "Normal" }</style><ul role=menu>
+        <li role=menuitem><svg></svg><span style=display:none>Dashboard</span>
+        <li role=menuitem data-tooltip=Archive><svg></svg><li title=Bold><a role=menuitem><svg></svg></a>
+        <li role=menuitem><svg data-testid=DeleteIcon></svg><li role=menuitem><x-icon name=gear></x-icon>
+        <li role=menuitem><i style="background:url(/icons/print.svg)"></i><li role=menuitem class=picker></ul>""")
+    assert re.findall(r'menuitem "(.*?)"', text) == [
+        "Dashboard",
+        "Archive",
+        "Bold",
+        "Delete",
+        "gear",
+        "print",
+        "Normal",
+    ]
+
+
+async def test_prices_and_powers_read_as_they_look(see):
+    text = await see("""<p><del><b>$30</b> a month</del> <a href=/a>$24<sup>99</sup></a><p>€1.299<small>00</small>
+        <p>10<sup>3</sup> and <b>4</b>2<p><span role=img aria-label="4 of 5 stars" style=padding:9px></span>""")
+    assert body(text) == ["~~$30 a month~~ [$24.99]", "€1.299,00", "10^3 and 42", "(image: 4 of 5 stars)"]
+
+
+async def test_a_link_that_is_drawn_afresh_keeps_its_ref_and_a_scripted_one_does_not(see, pie):
+    text = await see("""<div id=list><p><a href=/chen>Chen</a><p><a href=#>Remove</a></div>
+        <button onclick="window.old = [...list.children]; list.innerHTML += ''">Refresh</button>""")
+    remove = re.search(r"(e\d+) Remove", text)[1]
+    assert "Chen" not in (await pie.call("click", target="Refresh")).text
+    assert '("Remove") is not on the page' in (await pie.call("click", target=remove)).text
+    assert "/chen" in (await pie.call("click", target=re.search(r"(e\d+) Chen", text)[1])).text

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 FILLER = "".join(f"<p>Filler paragraph {n}, with enough words in it to make the page long.</p>" for n in range(150))
 ROWS = (
     "<h1>Orders</h1><table><tr><th>Order<th>Customer<th>"
@@ -107,3 +109,17 @@ async def test_scrolling_reports_what_came_into_view(see, pie):
     scrolled = (await pie.call("scroll")).text
     assert f"paragraph {last + 1}," in scrolled
     assert "paragraph 0," not in scrolled
+
+
+@pytest.mark.parametrize(
+    ("filling", "limit"),
+    [
+        ("innerHTML = '<i></i>'.repeat(500_001)", "500,000 elements"),
+        ("textContent = 'x'.repeat(20_000_001)", "20,000,000 characters"),
+    ],
+)
+async def test_a_page_past_the_limit_is_refused_whole_and_still_shows_its_view(see, pie, filling, limit):
+    assert "Top" in await see(f"<p>Top</p><div id=rest hidden></div><script>rest.{filling}</script>")
+    for tool, arguments in [("snapshot", {"scope": "page"}), ("read_page", {})]:
+        result = await pie.call(tool, **arguments)
+        assert not result.ok and limit in result.text

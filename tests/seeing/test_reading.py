@@ -6,22 +6,7 @@ import pytest
 from PIL import Image
 
 from pie_host import Pie
-from pie_host.protocol.errors import PieError
-from pie_host.tools.pdf import pdf_text
-from tests.support.web import OFFLINE_ARGS, Reply
-
-
-def make_pdf(*pages):
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", ""]
-    for text in pages:
-        stream = f"BT /F1 12 Tf 72 700 Td ({text}) Tj ET"
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-        font = "<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources{font}/Contents {len(objects)} 0 R>>")
-    kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
-    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
-    numbered = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{numbered}trailer<</Root 1 0 R>>\n%%EOF".encode()
+from tests.support.web import OFFLINE_ARGS
 
 
 def picture_in(result):
@@ -68,27 +53,6 @@ async def test_a_long_document_comes_in_parts_and_can_be_searched(see, pie):
     assert len(found) < 2000
     assert "保留发票" in (await pie.call("read_page", search="怎么退货")).text
     assert "Nothing on the page matches" in (await pie.call("read_page", search="zebra")).text
-
-
-async def test_a_pdf_behind_a_login_is_read(pie, web):
-    def invoice(hit):
-        signed_in = "session=1" in hit.headers.get("cookie", "")
-        headers = {"Cache-Control": "no-store"}
-        return (
-            Reply(make_pdf("Invoice 17", "Total 240"), type="application/pdf", headers=headers)
-            if signed_in
-            else "Sign in"
-        )
-
-    await pie.open(web.add("/", Reply("Hello", headers={"Set-Cookie": "session=1; SameSite=Strict"})))
-    assert "read_page" in (await pie.call("navigate", url=web.add("/invoice", invoice))).text
-    assert "## Page 1\nInvoice 17\n\n## Page 2\nTotal 240" in (await pie.call("read_page")).text
-
-
-@pytest.mark.parametrize(("data", "cause"), [(b"", "not a PDF"), (b"<html>", "not a PDF"), (make_pdf(""), "no text")])
-def test_a_pdf_that_cannot_be_read_says_why(data, cause):
-    with pytest.raises(PieError, match=cause):
-        pdf_text(data)
 
 
 async def test_a_screenshot_marks_refs_and_masks_frames_that_are_not_granted(pie, web):

@@ -1,6 +1,7 @@
 """The `extract` tool: rows go from the page to a file, and the model sees only a sample."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from pie_host.programs.source import fold
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.extraction import Listing
 from pie_host.protocol.facts import Facts, Step
-from pie_host.tools.collecting import MAX_ROWS, Record, collect, find_lists
+from pie_host.tools.collecting import MAX_ROWS, Collector, Record, find_lists
 from pie_host.tools.context import Context
 from pie_host.tools.observing import current_place
 from pie_host.tools.registry import Arguments, Output, Plan, Tool, tool
@@ -21,6 +22,9 @@ from pie_host.tools.registry import Arguments, Output, Plan, Tool, tool
 SAMPLE_ROWS = 3
 SAMPLE_CELL = 80
 OTHER_LISTS = 4
+# Below this a list is a few links or labels.
+LEAST_SCORE = 2
+SYMBOL = re.compile(r"\W*")
 
 Columns = list[str] | dict[str, str] | None
 
@@ -59,7 +63,7 @@ class Extraction(Feature):
         def check_columns(records: list[Record]) -> None:
             _chosen(args.columns, records, listing)
 
-        got = await collect(context, frame, listing.key, args.limit, all_pages, args.next, check_columns)
+        got = await Collector(context, frame, listing.key, args.limit, args.next).collect(all_pages, check_columns)
         columns = _chosen(args.columns, got.records, listing)
         rows = [[record.get(old, "") for old in columns.values()] for record in got.records]
         lines = [f"{len(rows):,} rows from {got.pages} page{'s' * (got.pages != 1)}. {got.note}".strip()]
@@ -72,7 +76,7 @@ class Extraction(Feature):
         lines += [
             f"table={number}: {other.count} rows {other.title} {_line(other.sample[0].cells.values())[:120]}"
             for number, (_, other) in enumerate(found[: OTHER_LISTS + 1], 1)
-            if other is not listing
+            if other is not listing and other.score >= LEAST_SCORE
         ]
         return Output("\n".join(lines), data=[dict(zip(columns, row, strict=True)) for row in rows], ok=not got.failed)
 
@@ -82,7 +86,7 @@ def _chosen(wanted: Columns, records: list[Record], listing: Listing) -> dict[st
     present = list(dict.fromkeys(name for record in records for name in record))
     if not wanted:
         unnamed = {name for name in present if name.startswith("Column ") or not listing.key.startswith("table")}
-        blank = {name for name in unnamed if not any(record.get(name) for record in records)}
+        blank = {name for name in unnamed if _says_nothing({record.get(name, "") for record in records})}
         return {name: name for name in present if name not in blank and not name.endswith("(link)")}
     known = {fold(name): name for name in present}
     pairs = wanted if isinstance(wanted, dict) else {name: name for name in wanted}
@@ -90,6 +94,11 @@ def _chosen(wanted: Columns, records: list[Record], listing: Listing) -> dict[st
         sample = json.dumps({name: text[:SAMPLE_CELL] for name, text in listing.sample[0].cells.items()})
         raise PieError(f"There is no column {_line(unknown)}. The first row is: {sample}")
     return {new: known[fold(old)] for new, old in pairs.items()}
+
+
+def _says_nothing(values: set[str]) -> bool:
+    """As a column of empty cells does, or one of "⋯" buttons."""
+    return len(values) == 1 and bool(SYMBOL.fullmatch(*values))
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -1,8 +1,8 @@
 """Running prompts and skills on a timetable, in a background tab."""
 
 import asyncio
-import re
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from pie_host.browser.link import Browser
 from pie_host.guard.untrusted import wrap_untrusted
 from pie_host.programs.source import Source
 from pie_host.programs.timetable import next_run
+from pie_host.programs.watching import difference, is_news, last_success
 from pie_host.protocol.base import new_id
 from pie_host.protocol.browser import CloseTabs, CreateTab
 from pie_host.protocol.errors import PieError
@@ -25,6 +26,7 @@ from pie_host.protocol.schedules import (
     RunSchedule,
     SaveSchedule,
     Schedule,
+    ScheduleDraft,
     ScheduleRun,
     SchedulesChanged,
     ShowNotification,
@@ -32,6 +34,8 @@ from pie_host.protocol.schedules import (
 from pie_host.protocol.tasks import StartTask
 from pie_host.skills.params import split_command
 from pie_host.store.records import Records
+from pie_host.tools.registry import Tool
+from pie_host.tools.scheduling import scheduling_tool
 from pie_host.tools.waiting import load_url
 
 if TYPE_CHECKING:
@@ -41,8 +45,11 @@ KEPT_RUNS = 30
 KEPT_ANSWER = 20_000
 # The wall clock is read again this often, because timers stand still while the computer sleeps.
 TICK_SECONDS = 5
-# A saved file's number, which differs on every run.
-FILE_NUMBER = re.compile(r" \(\d+\)(?=\.\w+)")
+# In English and in Chinese, for notifications, which do not pass through the panel.
+WAITING = "It is waiting for you. Open Pie.", "正在等你回应。请打开 Pie。"
+FAILED = "It failed: ", "运行失败："
+NOW = "Now: ", "现在："
+BEFORE = "Before: ", "之前："
 LAST_RESULT = "This task runs on a timetable. If the facts are the same as last time, give exactly this answer again:"
 
 
@@ -51,7 +58,7 @@ class Schedules(Feature):
         super().__init__(host)
         self._stored = Records(host.database, "schedule", Schedule)
         self._running: set[str] = set()
-        # The last finished run of each running conversation's schedule.
+        # The last successful run of each running conversation's schedule.
         self._earlier: dict[str, ScheduleRun | None] = {}
 
     async def connected(self, browser: Browser) -> None:
@@ -59,10 +66,13 @@ class Schedules(Feature):
         if not self.host.launches_browser:
             self.host.spawn(self._keep_time(browser))
 
+    async def tools(self) -> Iterable[Tool]:
+        return [] if self.host.launches_browser else [scheduling_tool(self._save)]
+
     async def prepare(self, task: Task) -> None:
         if task.conversation.id not in self._earlier:
             return
-        if (earlier := self._earlier[task.conversation.id]) and earlier.status == "done" and not task.script:
+        if (earlier := self._earlier[task.conversation.id]) and not task.script:
             task.context.guard.seen |= set(earlier.seen)
             task.inbox.append(f"{LAST_RESULT}\n{wrap_untrusted('answer', earlier.answer)}")
         # Scheduling a skill names the site that its script opens.
@@ -77,7 +87,10 @@ class Schedules(Feature):
 
     @handles
     async def save_schedule(self, client: Client, request: SaveSchedule) -> None:
-        draft, browser = request.draft, await self.host.browser()
+        await self._save(request.draft, False)
+
+    async def _save(self, draft: ScheduleDraft, run_now: bool) -> None:
+        browser = await self.host.browser()
         if not draft.text.strip():
             raise PieError("The task is empty. Say what Pie should do.", "invalid")
         if command := split_command(draft.text):
@@ -91,7 +104,11 @@ class Schedules(Feature):
         old = self._stored.get(draft.id)
         unchanged = old and old.enabled and old.timetable == draft.timetable
         due = old.next_run if old and unchanged else next_run(draft.timetable, time.time())
-        self._put(Schedule(**draft.model_dump(), profile=profile, next_run=due, runs=old.runs if old else []))
+        schedule = Schedule(**draft.model_dump(), profile=profile, next_run=due, runs=old.runs if old else [])
+        if run_now:
+            self._begin(schedule)
+        else:
+            self._put(schedule)
 
     @handles
     async def delete_schedule(self, client: Client, request: DeleteSchedule) -> None:
@@ -121,14 +138,16 @@ class Schedules(Feature):
     def _begin(self, schedule: Schedule) -> None:
         """Stored first, so that a crash does not repeat the run."""
         run = ScheduleRun(at=time.time(), conversation=new_id())
-        earlier = next((run for run in schedule.runs if run.status), None)
-        schedule.runs = [run, *schedule.runs][:KEPT_RUNS]
+        earlier, success = schedule.runs, last_success(schedule.runs)
+        schedule.runs = [run, *earlier][:KEPT_RUNS]
+        if success and success not in schedule.runs:  # The next result is compared with it, however many runs fail.
+            schedule.runs[-1] = success
         self._put(schedule)
         self._running.add(schedule.id)
-        self._earlier[run.conversation] = earlier
+        self._earlier[run.conversation] = success
         self.host.spawn(self._run(schedule, run, earlier))
 
-    async def _run(self, schedule: Schedule, run: ScheduleRun, earlier: ScheduleRun | None) -> None:
+    async def _run(self, schedule: Schedule, run: ScheduleRun, earlier: list[ScheduleRun]) -> None:
         try:
             await self._run_in_tab(schedule, run)
         except PieError as error:
@@ -136,13 +155,13 @@ class Schedules(Feature):
         finally:
             self._running.discard(schedule.id)
             del self._earlier[run.conversation]
-        run.changed = _result(run) != _result(earlier) if earlier else run.status != "done"
+        run.changed = is_news(run, earlier)
         if latest := self._stored.get(schedule.id):
             latest.runs = [run if kept.conversation == run.conversation else kept for kept in latest.runs]
             self._put(latest)
         if run.changed:
-            await self._notify(schedule, run.answer)
-        elif earlier:
+            await self._tell_news(schedule, run, last_success(earlier))
+        elif last_success(earlier) or run.status != "done":
             with suppress(PieError):  # It may have failed before it had a conversation.
                 self.host.conversations.get(run.conversation).archive(True)
 
@@ -158,7 +177,7 @@ class Schedules(Feature):
             while not (await asyncio.wait([job], timeout=0.5))[0]:
                 waiting = running.transcript.activity == "waiting"
                 if waiting and not was_waiting:
-                    await self._notify(schedule, "")
+                    await self._notify(schedule, [(WAITING, "")])
                 was_waiting = waiting
             tabs |= running.context.workspace.opened
             run.status, run.answer = job.result().status, job.result().answer[:KEPT_ANSWER]
@@ -167,20 +186,20 @@ class Schedules(Feature):
             with suppress(PieError):
                 await browser.call(CloseTabs(tabs=sorted(tabs)))
 
-    async def _notify(self, schedule: Schedule, answer: str) -> None:
-        browser = await self.host.browser()
-        waiting = (
-            "正在等你回应。请打开 Pie。" if browser.language.startswith("zh") else "It is waiting for you. Open Pie."
-        )
+    async def _tell_news(self, schedule: Schedule, run: ScheduleRun, before: ScheduleRun | None) -> None:
+        if run.status != "done" or not before:
+            await self._notify(schedule, [(FAILED, difference("", run.answer)[1])])
+            return
+        gone, added = difference(before.answer, run.answer)
+        lines = [(label, text) for label, text in ((NOW, added), (BEFORE, gone)) if text]
+        await self._notify(schedule, lines or [(NOW, difference("", run.answer)[1])], schedule.url)
+
+    async def _notify(self, schedule: Schedule, lines: list[tuple[tuple[str, str], str]], url: str = "") -> None:
         with suppress(PieError):  # The system may have notifications switched off.
-            await browser.call(
-                ShowNotification(id=schedule.id, title=schedule.text[:80], message=answer[:240] or waiting)
-            )
+            browser = await self.host.browser()
+            message = "\n".join(label[browser.language.startswith("zh")] + text for label, text in lines)
+            await browser.call(ShowNotification(id=schedule.id, title=schedule.text[:80], message=message, url=url))
 
     def _put(self, schedule: Schedule) -> None:
         self._stored.put(schedule.id, schedule)
         self.host.tell_panels(SchedulesChanged())
-
-
-def _result(run: ScheduleRun) -> tuple[object, ...]:
-    return run.status, *FILE_NUMBER.sub("", run.answer).split()

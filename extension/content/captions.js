@@ -1,0 +1,81 @@
+// What a field with no label is called: by the words that a person would take for one.
+
+const ADJACENT_DEPTH = 3;
+// Component libraries wrap a field many times over.
+const WRAPPER_DEPTH = 8;
+const FIELDS = "input:not([type=hidden]), select, textarea";
+
+/** The field, and the boxes around it that hold no other. @param {Element} field */
+function wrappersOf(field) {
+  const wrappers = [];
+  for (const at of lineage(field)) {
+    if (wrappers.length >= WRAPPER_DEPTH || at === document.body) break;
+    const inside = at === field ? [] : at.querySelectorAll(FIELDS);
+    if (inside.length > 1 || (inside.length && !encloses(field, inside[0]))) break;
+    wrappers.push(at);
+  }
+  return wrappers;
+}
+
+/** A `label` beside the field that its author did not tie to it. One that floats comes after. @param {Element} field */
+function looseLabelWords(field) {
+  for (const at of wrappersOf(field).slice(1)) {
+    const labels = [...at.children].filter((child) => child instanceof HTMLLabelElement && !child.control);
+    if (labels.length) return labels.length === 1 && isSeen(labels[0]) ? squeeze(wordsIn(labels[0])) : "";
+  }
+  return "";
+}
+
+/** Rich editors draw theirs with CSS, from an attribute. @param {Element} field */
+function placeholderOf(field) {
+  const inner = field.firstElementChild;
+  return (
+    attributeWords(field, "placeholder") ||
+    attributeWords(field, "aria-placeholder") ||
+    attributeWords(field, "data-placeholder") ||
+    (inner ? attributeWords(inner, "data-placeholder") : "")
+  );
+}
+
+/** The heading of the column, for a field that has a cell to itself. @param {Element} field */
+function columnWords(field) {
+  const cell = field.closest("td");
+  const [row, table] = [cell?.parentElement, cell?.closest("table")];
+  const headings = table?.tHead?.lastElementChild ?? table?.rows[0];
+  if (!cell || !(row instanceof HTMLTableRowElement) || !(headings instanceof HTMLTableRowElement)) return "";
+  const isHeading = table?.tHead || [...headings.cells].every((at) => at.matches("th, :empty"));
+  if (!isHeading || headings.cells.length !== row.cells.length || cell.querySelectorAll(FIELDS).length > 1) return "";
+  return squeeze(wordsIn(headings.cells[cell.cellIndex], MAX_ATTRIBUTE_LENGTH).replace(SORT_ARROWS, ""));
+}
+
+/** The text beside a field: after a checkbox, and before anything else. @param {Element} field @param {boolean} after */
+function adjacentWords(field, after) {
+  const next = (/** @type {Node} */ node) => (after ? node.nextSibling : node.previousSibling);
+  const levels = Math.max(ADJACENT_DEPTH, wrappersOf(field).length);
+  for (const at of [...lineage(field)].slice(0, levels)) {
+    const parent = parentOf(at);
+    if (at === document.body || !parent) break;
+    const column = at.localName === "td" && columnWords(field);
+    if (column) return column;
+    for (let node = next(at); node; node = next(node)) {
+      const words = captionIn(node, parent);
+      if (words === null) return "";
+      if (HAS_WORD.test(words)) return words.length <= MAX_ATTRIBUTE_LENGTH ? words : "";
+    }
+  }
+  return "";
+}
+
+/** Null where it is another control, or another's label. @param {Node} node @param {Element} parent */
+function captionIn(node, parent) {
+  if (node instanceof Text) return isLegible(parent, getComputedStyle(parent)) ? squeeze(node.data) : "";
+  if (!(node instanceof Element)) return "";
+  if (isNativeField(node) && isRendered(node)) return null;
+  if (WORDLESS_TAGS.has(node.localName) || !isSeen(node)) return "";
+  const others = `${FIELDS}, button, label[for]`;
+  // A button with no words explains the caption, as "?" does.
+  const isAnother = (/** @type {Element} */ at) =>
+    at instanceof HTMLLabelElement ? !!at.control : at.localName !== "button" || HAS_WORD.test(at.textContent ?? "");
+  if ((node.matches(others) && isAnother(node)) || [...node.querySelectorAll(others)].some(isAnother)) return null;
+  return squeeze(wordsIn(node));
+}

@@ -1,0 +1,108 @@
+// Grids that draw only the columns in view, read by scrolling across them.
+
+// A heading and its cells may differ by a border.
+const COLUMN_SLACK_PX = 5;
+const MAX_SCREENS_ACROSS = 200;
+const RIGHT_PINNED_PX = 1e7;
+
+/** @param {PageList} list */
+function sidewaysScroller({ box, items }) {
+  const scrolls = (/** @type {Element} */ at) => at !== document.scrollingElement && scrollsToward(at, "right");
+  return nearest(items[items.length - 1], scrolls) ?? elementsUnder(box, scrolls)[0] ?? null;
+}
+
+/** Whether a row's element holds only some of its cells. @param {PageList} list */
+async function hasUndrawnColumns(list) {
+  if (!list.key.startsWith("table")) return false;
+  const cells = partsOf(list.items[0], CELLS);
+  const isNumbered = cells.every((cell) => cell.hasAttribute("aria-colindex"));
+  if (isNumbered && cells.length < Number(list.box.getAttribute("aria-colcount"))) return true;
+  const scroller = sidewaysScroller(list);
+  if (!scroller) return false;
+  const [from, words] = [scroller.scrollLeft, cells.map((cell) => cell.textContent)];
+  await scrollAndSettle(scroller, { left: from ? 0 : farSide(scroller) });
+  const recycled = cells.some((cell, at) => !cell.isConnected || cell.textContent !== words[at]);
+  const grew = partsOf(list.items[0], CELLS).length !== cells.length;
+  await scrollAndSettle(scroller, { left: from });
+  return recycled || grew;
+}
+
+/** @param {Element} scroller */
+function farSide(scroller) {
+  return (scroller.scrollWidth - scroller.clientWidth) * (getComputedStyle(scroller).direction === "rtl" ? -1 : 1);
+}
+
+/** The rows that are drawn, each with all its columns. It leaves the grid as it was. @param {PageList} list @returns {Promise<Wire.ListRow[]>} */
+async function readAcross(list) {
+  const scroller = sidewaysScroller(list);
+  const [from, end] = scroller ? [scroller.scrollLeft, farSide(scroller)] : [0, 0];
+  const sheet = new GridSheet(scroller);
+  const screens = scroller ? Math.ceil(Math.abs(end) / (scroller.clientWidth * SCREENFUL)) : 0;
+  if (screens > MAX_SCREENS_ACROSS)
+    throw new PageError(`This grid is over ${MAX_SCREENS_ACROSS} screens wide, which is the limit. Hide some columns.`);
+  for (let screen = 0; screen <= screens; screen++) {
+    if (scroller) await scrollAndSettle(scroller, { left: screen && (end * screen) / screens });
+    sheet.add(tableList(list.box, []));
+  }
+  if (scroller) await scrollAndSettle(scroller, { left: from });
+  return sheet.rows();
+}
+
+/** Cells by where they lie in the whole grid. */
+class GridSheet {
+  /** @type {Map<number, string>} */
+  names = new Map();
+  /** By the row's top, then by column. @type {Map<number, Map<number, {text: string, link: string}>>} */
+  lines = new Map();
+
+  /** @param {Element | null} scroller */
+  constructor(scroller) {
+    this.scroller = scroller;
+  }
+
+  /** A number that stands for the cell's column, and sorts as the columns do. @param {Element} cell */
+  columnOf(cell) {
+    const { left } = edgesOf(cell);
+    const style = getComputedStyle(cell);
+    const pinned = style.position === "sticky" && (style.left !== "auto" || style.right !== "auto");
+    const x = pinned ? left + (style.left === "auto" ? RIGHT_PINNED_PX : 0) : left + (this.scroller?.scrollLeft ?? 0);
+    const stated = Number(cell.getAttribute("aria-colindex"));
+    const column = stated || ([...this.names.keys()].find((known) => Math.abs(known - x) <= COLUMN_SLACK_PX) ?? x);
+    if (!this.names.has(column)) this.names.set(column, "");
+    return column;
+  }
+
+  /** @param {ReturnType<typeof tableList>} table */
+  add({ list, headings }) {
+    // The lowest heading names the column.
+    for (const cell of new Set(headings.flat())) {
+      const name = headingText(cell);
+      if (name) this.names.set(this.columnOf(cell), name);
+    }
+    if (!list.items.length) return;
+    for (const { item, top } of placedRows(list).rows) {
+      const line = this.lines.get(Math.round(top)) ?? new Map();
+      this.lines.set(Math.round(top), line);
+      for (const cell of partsOf(item, CELLS).filter(isShownPart)) {
+        const column = this.columnOf(cell);
+        if (!line.get(column)?.text) line.set(column, { text: cellText(cell), link: linkIn(cell) });
+      }
+    }
+  }
+
+  rows() {
+    const lines = [...this.lines].sort(([a], [b]) => a - b);
+    const columns = [...this.names]
+      .filter(([column, name]) => name || lines.some(([, line]) => line.get(column)?.text))
+      .sort(([a], [b]) => a - b);
+    return lines.map(([top, line]) => {
+      /** @type {Record<string, string>} */
+      const cells = {};
+      columns.forEach(([column, name], x) => {
+        const { text = "", link = "" } = line.get(column) ?? {};
+        addLinkedCell(cells, name || `Column ${x + 1}`, text, link);
+      });
+      return { top, cells };
+    });
+  }
+}
