@@ -3,10 +3,13 @@
 const MAX_CANDIDATES = 8;
 const NO_MATCH = 99;
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt"];
+// Most text is already tidy.
+const PLAIN_WORDS = /^[\w.,/-]+(?: [\w.,/-]+)*$/;
 const UNLABELLED_TAGS = /^(script|style|head|noscript|template|option)$/;
 
 /** Labels match whatever their case, spacing, quotes, or trailing colon or star. @param {string} text */
 function comparable(text) {
+  if (PLAIN_WORDS.test(text)) return text.toLowerCase();
   const plain = squeeze(text.normalize("NFKC")).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
   return plain.replace(/^\*\s*|[\s:*]+$/g, "") || plain;
 }
@@ -131,8 +134,10 @@ function surveyLabels(requests) {
   const survey = { frames: [], named: [] };
   elementsUnder(document.querySelector(":modal") ?? document.documentElement, (element) => {
     if (isFrame(element) && isRendered(element)) survey.frames.push(element);
-    const says = [...element.childNodes].some((child) => child instanceof Text && mentions(child.data));
-    const stated = NAMING_ATTRIBUTES.flatMap((name) => element.getAttribute(name) ?? []);
+    let says = false;
+    for (let child = element.firstChild; child && !says; child = child.nextSibling)
+      says = child instanceof Text && mentions(child.data);
+    const stated = element.hasAttributes() ? NAMING_ATTRIBUTES.flatMap((name) => element.getAttribute(name) ?? []) : [];
     // Most links and cells are only text, and that text is enough to rule them out.
     const onlyText = !element.firstElementChild && !stated.length && /\p{L}/u.test(element.textContent ?? "");
     if (!says && onlyText && !isField(element) && !element.localName.includes("-")) return;

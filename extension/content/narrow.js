@@ -38,9 +38,14 @@ function anchorsFor(words) {
   return anchors;
 }
 
+/** @param {Element} element */
+function pathTo(element) {
+  return [...lineage(element)].reverse();
+}
+
 /** How many levels up from `element` its anchor joins it, or Infinity if the anchor is another row's. @param {Element} element @param {Element} anchor */
 function distanceTo(element, anchor) {
-  const [own, other] = [[...lineage(element)].reverse(), [...lineage(anchor)].reverse()];
+  const [own, other] = [once(pathTo, element), once(pathTo, anchor)];
   const fork = own.findIndex((at, depth) => at !== other[depth]);
   if (fork < 0) return 0;
   const [mine, theirs] = [own[fork], other[fork]];
@@ -63,10 +68,18 @@ function distanceTo(element, anchor) {
   return own.length - fork;
 }
 
+/** Rules out most of a long list's rows without reading their styles. @param {Element} element @param {string} words */
+function mayShow(element, words) {
+  const row = element.closest(RECORD_LIKE);
+  if (!row || elementsUnder(row, (at) => at.localName.includes("-") || at.localName === "slot").length) return true;
+  const text = comparable(row.textContent ?? "");
+  return words.split(" ").every((word) => text.includes(word));
+}
+
 /** @param {Element[]} elements @param {string} context @param {boolean} [strict] */
 function narrowTo(elements, context, strict) {
   const words = comparable(context);
-  const stated = elements.filter((element) => comparable(contextOf(element)) === words);
+  const stated = elements.filter((element) => mayShow(element, words) && comparable(contextOf(element)) === words);
   if (stated.length) return stated;
   const inRow = (/** @type {Element} */ anchor) => nearest(anchor, (at) => at.matches(RECORD_LIKE));
   const anchors = anchorsFor(words).filter(({ anchor, whole }) => whole || !strict || !inRow(anchor));

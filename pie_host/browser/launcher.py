@@ -25,6 +25,8 @@ HEADLESS_ARGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Autofill would tell Google about each form that a task opens.
+    "--disable-features=AutofillServerCommunication,OptimizationHints,NetworkTimeServiceQuerying",
     # Otherwise the browser waits for a keyring prompt that nobody can see.
     "--password-store=basic",
     "--use-mock-keychain",
