@@ -70,7 +70,7 @@ function distanceTo(element, anchor) {
 
 /** Rules out most of a long list's rows without reading their styles. @param {Element} element @param {string} words */
 function mayShow(element, words) {
-  const row = element.closest(RECORD_LIKE);
+  const row = element.parentElement?.closest(RECORD_LIKE);
   if (!row || elementsUnder(row, (at) => at.localName.includes("-") || at.localName === "slot").length) return true;
   const text = comparable(row.textContent ?? "");
   return words.split(" ").every((word) => text.includes(word));
