@@ -13,15 +13,13 @@ from pie_host.llm.endpoint import Endpoint
 from pie_host.llm.errors import ModelError
 from pie_host.llm.model import Delta
 from pie_host.protocol.base import Json, new_id
-from pie_host.protocol.json_text import parse_json
+from pie_host.protocol.json_text import check_depth, parse_json
 from pie_host.protocol.messages import AssistantMessage, Image, Prompt, ToolCall, ToolMessage, UserMessage
 
 # How a turn ended: whole, or with the code of an error.
 Ending = Literal["whole", "cut_off", "refused", "overflow", "broken_stream"]
 NO_IMAGES = "\n[An image was left out: this model takes none.]"
 CUT_CALL = "The reply reached its length limit, so none of its calls were run. Send fewer or shorter ones."
-# No tool needs as many, and the libraries that store and send a call stop at about 250.
-DEEPEST_ARGUMENTS = 50
 MOST_CALLS = 1000
 FENCED = re.compile(r"```\w*+(.*)```", re.DOTALL)
 
@@ -139,14 +137,8 @@ def _as_object(arguments: Any) -> Json:
             arguments = parse_json((fenced[1] if (fenced := FENCED.fullmatch(text)) else text) or "{}")
     if not isinstance(arguments, dict | None):
         raise ValueError("they are not an object")
-    level = [arguments]
-    for _ in range(DEEPEST_ARGUMENTS):
-        nests = [
-            value.values() if isinstance(value, dict) else value for value in level if isinstance(value, dict | list)
-        ]
-        if not (level := [inner for nest in nests for inner in nest]):
-            return arguments or {}
-    raise ValueError("they are nested too deeply")
+    check_depth(arguments)
+    return arguments or {}
 
 
 def _text(value: object) -> str:

@@ -128,6 +128,7 @@ class ConfigFile:
             private_folder(self.path.parent)
             if not self.path.exists():
                 with suppress(FileExistsError), self.path.open("x", encoding="utf-8") as file:
+                    self.path.chmod(0o600)
                     file.write(TEMPLATE)
             if self.path.stat().st_size > MOST_BYTES:
                 raise PieError(f"{self.path} is over the limit of 1 MB.", "config")

@@ -6,6 +6,9 @@ from typing import Any
 
 from pie_host.protocol.errors import PieError
 
+# Nothing needs as many levels, and the libraries that store and send JSON stop at about 200.
+DEEPEST = 50
+TOO_DEEP = "it is nested too deeply"
 # An escaped backslash or a whole surrogate pair, which are kept, or half of a pair.
 HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 # A string, which is kept, or what pages and editors put around JSON: a code fence or a comment.
@@ -25,7 +28,17 @@ def parse_json(data: str | bytes) -> Any:
     try:
         return json.loads(text, strict=False)
     except RecursionError:
-        raise ValueError("it is nested too deeply") from None
+        raise ValueError(TOO_DEEP) from None
+
+
+def check_depth(value: object) -> None:
+    """For a value that is to be kept. Raises `ValueError`."""
+    level = [value]
+    for _ in range(DEEPEST):
+        nests = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
+        if not (level := [inner for nest in nests for inner in nest]):
+            return
+    raise ValueError(TOO_DEEP)
 
 
 def parse_pasted_json(text: str) -> Any:
@@ -35,7 +48,8 @@ def parse_pasted_json(text: str) -> Any:
         plain = re.sub("[“”]", '"', plain)
     plain = CLUTTER.sub(lambda found: found[1] or "\n" * found[0].count("\n"), plain)
     try:
-        return parse_json(LAST_COMMA.sub(r"\1", f"{{{plain}}}" if plain.lstrip()[:1] == '"' else plain))
+        check_depth(value := parse_json(LAST_COMMA.sub(r"\1", f"{{{plain}}}" if plain.lstrip()[:1] == '"' else plain)))
+        return value
     except json.JSONDecodeError as error:
         if "escape" in error.msg:
             raise PieError(f"That is not JSON: write each \\ on line {error.lineno} as \\\\.", "invalid") from None

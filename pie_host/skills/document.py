@@ -6,6 +6,7 @@ from typing import Any
 
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.json_text import check_depth, parse_json
 from pie_host.protocol.skills import FirstAction, Skill
 from pie_host.skills import front_matter
 from pie_host.skills.names import LONGEST_NAME, folded, skill_name
@@ -17,7 +18,7 @@ STANDARD_KEYS = ("license", "compatibility")
 TOOL_KEYS = ("allowedtools", "tools")
 SCHEMA_KEYS = ("parameters", "inputschema")
 # `Bash(git add:*)` is one entry.
-TOOL_ENTRY = re.compile(r"""[^\s,;()\[\]"']+(?:\([^)]*\))?""")
+TOOL_ENTRY = re.compile(r"""[^\s,;()\[\]"']+(?:\([^)]{0,200}+\))?""")
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -125,8 +126,8 @@ def object_schema(schema: Json) -> Json:
 
 def _json(text: Any, what: str) -> Json:
     try:
-        value = json.loads(text)
-    except (ValueError, TypeError, RecursionError) as error:
+        check_depth(value := parse_json(text) if isinstance(text, str) else None)
+    except ValueError as error:
         raise PieError(f"Its {what} must be a JSON object ({error}).", "invalid") from None
     if not isinstance(value, dict):
         raise PieError(f"Its {what} must be a JSON object.", "invalid")

@@ -34,6 +34,8 @@ def replace_file(path: Path, text: str) -> None:
     path.parent.mkdir(exist_ok=True)
     draft = path.with_name(f".{new_id()}")
     try:
+        # The home folder can be one that others may read, such as a project's.
+        draft.touch(path.stat().st_mode if path.exists() else 0o600)
         draft.write_text(text, encoding="utf-8", newline="\n")
         draft.replace(path)
     finally:

@@ -44,6 +44,10 @@ def load(source: str, *, typed: bool = False) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = f" near line {error.problem_mark.line + 2}" if error.problem_mark else ""
         raise PieError(f"Its front matter is not valid YAML{line}: {error.problem}.", "invalid") from None
+    except (LookupError, AttributeError):
+        raise PieError(
+            "Its front matter has a value that does not fit its !! tag. Remove the tag.", "invalid"
+        ) from None
     except (yaml.YAMLError, ValueError) as error:
         raise PieError(f"Its front matter is not valid YAML: {str(error).splitlines()[0]}.", "invalid") from None
     if not isinstance(fields, dict):

@@ -122,6 +122,7 @@ def test_a_row_that_only_resembles_a_total_is_run():
 
 def test_the_limit_on_rows():
     assert len(values("Name\n" + "a\n" * MAX_ROWS)) == MAX_ROWS
+    assert values("Name,Zip\nAda,1\n" + ",\n" * 100_000) == [["Ada", "1"]]
     for rows in (MAX_ROWS + 1, MAX_ROWS * 100):
         with pytest.raises(PieError, match="more than 100,000 rows"):
             values("Name\n" + "a\n" * rows)

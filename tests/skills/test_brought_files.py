@@ -1,5 +1,6 @@
 """Skills as they come from repositories and from other agents."""
 
+import json
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -51,9 +52,16 @@ def test_an_import_says_what_it_cannot_open(library, tmp_path):
 def test_the_limit_on_a_skills_text(tmp_path):
     (path := tmp_path / "SKILL.md").write_text(SKILL.ljust(1 << 20, "x"))
     assert parse_skill(read_text(path), "").name == "report"
+    assert parse_skill(f"---\ndescription: d\ntools: {'a(' * 200_000}\n---\n", "a").tools == ["a"]
     path.write_text(SKILL.ljust((1 << 20) + 1, "x"))
     with pytest.raises(PieError, match="larger than 1 MB"):
         read_text(path)
+
+
+@pytest.mark.parametrize("schema", ["{default: !!bool maybe}", json.dumps('{"type":' * 300 + "1" + "}" * 300)], ids=len)
+def test_a_schema_that_would_break_the_whole_library_is_refused(schema):
+    with pytest.raises(PieError, match=r"!! tag|nested too deeply"):
+        parse_skill(f"---\ndescription: d\nparameters: {schema}\n---\n", "a")
 
 
 def test_a_default_in_quotes_has_its_parameters_type():

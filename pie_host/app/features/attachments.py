@@ -10,7 +10,6 @@ from pie_host.protocol.tasks import Attachment, Outcome
 from pie_host.tools.attachments import file_part, forget_texts, text_of
 from pie_host.tools.images import image_in
 
-STATE_KEY = "attachments"
 MOST_MEGABYTES = 40
 
 
@@ -22,7 +21,7 @@ class Attachments(Feature):
         files = task.context.attachments
         if sum(len(file.base64) for file in files) * 3 // 4 > MOST_MEGABYTES << 20:
             raise PieError(f"A message's attachments can be {MOST_MEGABYTES} MB in all. Attach fewer.", "invalid")
-        earlier = [Attachment.model_validate(saved) for saved in task.conversation.state(STATE_KEY) or ()]
+        earlier = [saved for saved in task.conversation.files() if all(saved.name != file.name for file in files)]
         task.context.attachments = [*earlier, *files]
         task.supervisors.append(Announcer(task, len(earlier)))
 
@@ -40,9 +39,6 @@ class Announcer(Supervisor):
     async def before_message(self) -> None:
         task, files = self._task, self._task.context.attachments
         new, self._known = files[self._known :], len(files)
-        if not new:
-            return
-        task.conversation.save_state(STATE_KEY, list({file.name: file.model_dump() for file in files}.values()))
         for file in new:
             content = wrap_untrusted("file", f"{file.name}\n{await self._content(file)}")
             task.inbox.insert(

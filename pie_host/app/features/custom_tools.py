@@ -86,7 +86,7 @@ def _check_schema(text: str) -> None:
     try:
         schema = parse_pasted_json(text.strip() or "{}")
         Draft202012Validator.check_schema(schema)
-    except (PieError, RecursionError) as error:
+    except PieError as error:
         raise PieError(f"The input schema cannot be read. {error}", "invalid") from None
     except SchemaError as error:
         raise PieError(f"The input schema is not a JSON Schema: {error.message}.", "invalid") from None

@@ -16,6 +16,8 @@ FENCE = re.compile(r"```\w*")
 # How exports keep a spreadsheet from dropping leading zeros, and what it writes once it has dropped the last digits.
 AS_FORMULA_OR_SHORTENED = re.compile(r'="([^"]*)"|\d[.,]\d{1,5}E\+1[1-9]')
 LONGEST_CELL = 1_000_000
+# A spreadsheet can save a million empty rows after the last that holds something.
+MOST_LINES = 2_000_000
 
 csv.field_size_limit(max(LONGEST_CELL, csv.field_size_limit()))
 
@@ -64,7 +66,9 @@ class Delimited:
                     # A quote that is left open swallows the lines up to the next one, and only `strict` notices.
                     record = re.sub(r'" +', '"', self._text[start : self._source.tell()])
                     next(csv.reader(io.StringIO(record, newline=""), reader.dialect, strict=True))
-                cells = [_cell(cell.strip()) for cell in raw]
+                if line > MOST_LINES:
+                    raise PieError(f"{self._name} has more than {MOST_LINES:,} lines. Split it.", "invalid")
+                cells = [_cell(cell.strip()) if cell else "" for cell in raw] if any(raw) else []
                 is_fence = len(cells) == 1 and FENCE.fullmatch(cells[0])
                 if any(cells) and not is_fence and not (self._declared and line == 1):
                     yield line, cells
