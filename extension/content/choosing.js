@@ -1,4 +1,4 @@
-// Choosing: options of every kind of dropdown, boxes, and files.
+// Choosing: options of every kind of dropdown, and boxes.
 
 const MOST_OPTIONS_LISTED = 40;
 const MOST_LIST_SCROLLS = 200;
@@ -27,6 +27,16 @@ function noSuchOption(element, wanted, names) {
     ? `Options: ${listed.slice(0, MOST_OPTIONS_LISTED).join(" | ")}${more}`
     : "It showed none.";
   return new PageError(`${quoted(element)} has no option "${wanted}". ${offer}`, "no_option");
+}
+
+/** @param {Element} element @param {string} wanted @param {string[]} names @param {boolean} takesTyping */
+function severalOptions(element, wanted, names, takesTyping) {
+  const listed = names.slice(0, MOST_OPTIONS_LISTED).join(" | ");
+  const otherwise = takesTyping ? " To keep the words as they are, use type_text." : "";
+  return new PageError(
+    `"${wanted}" fits several options of ${quoted(element)}. Give one: ${listed}.${otherwise}`,
+    "no_option",
+  );
 }
 
 /** @param {HTMLSelectElement} list @param {Wire.Move} move @returns {Check} */
@@ -134,7 +144,10 @@ async function chooseInMenu(opener, { kind, options = [], text = "", exact }, pa
     const typed = types ? await typeInto(opener, wanted) : null;
     if (!types && !offered().length) await click(opener);
     await pause();
-    let { found, names } = await searchOptions(offered, wanted, exact, pause);
+    // In a search, the words are the user's own, and a suggestion that adds to them is another search.
+    const searches =
+      kind === "fill" && (opener.matches("[type=search], [name=q]") || !!opener.closest("search, [role=search]"));
+    let { found, names } = await searchOptions(offered, wanted, exact || searches, pause);
     const filter = focusedElement();
     const filters =
       !found &&
@@ -150,6 +163,8 @@ async function chooseInMenu(opener, { kind, options = [], text = "", exact }, pa
       ({ found } = await searchOptions(offered, wanted, exact, pause));
     }
     // In a form, a field with suggestions may also take free text.
+    const rivals = exact || searches ? [] : [...names].filter((name) => hasWords(comparable(name), comparable(wanted)));
+    if (!found && rivals.length > 1) throw severalOptions(opener, wanted, rivals, !!typed);
     if (!found && typed && kind === "fill") return { holds: typed };
     if (!found) throw noSuchOption(opener, wanted, [...names]);
     taken.set(squeeze(wordsIn(found)), found);
@@ -188,29 +203,4 @@ async function setChecked(box, checked) {
     await click(box);
   }
   return { holds: () => isChecked(box) === checked, shown: () => (isChecked(box) ? "checked" : "unchecked") };
-}
-
-/** @param {Element} element @param {Wire.Attachment[]} files @param {Pause} pause */
-async function giveFiles(element, files, pause) {
-  const dataTransfer = new DataTransfer();
-  for (const { name, media_type, base64 } of files) {
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    dataTransfer.items.add(new File([bytes], name, { type: media_type }));
-  }
-  if (!isInputOf(element, "file")) {
-    await click(element);
-    await pause();
-  }
-  const field = isInputOf(element, "file") ? element : effects.chooser;
-  effects.chooser = null;
-  if (!field) {
-    const spot = aimAt(element);
-    const welcomes = ["dragenter", "dragover"].map((type) => !firePointer(spot.hit, type, spot, { dataTransfer }));
-    if (!welcomes[1]) throw new PageError(`${quoted(element)} opens no file chooser and takes no dropped files.`);
-    return firePointer(spot.hit, "drop", spot, { dataTransfer });
-  }
-  if (field.disabled) throw new PageError(`${quoted(field)} is disabled.`, "disabled");
-  if (files.length > 1 && !field.multiple) throw new PageError(`${quoted(element)} takes one file at a time.`);
-  field.files = dataTransfer.files;
-  return announceChange(field);
 }

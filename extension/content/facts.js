@@ -64,14 +64,30 @@ function formSubmittedBy(element) {
         control instanceof HTMLInputElement && control.type === "hidden" ? [control.name, control.value] : [],
       ),
     ),
-    fields: fields
-      .filter((field) => roleOf(field) !== "radio" || isChecked(field))
-      .map((field) => ({
-        ref: refFor(field, roleOf(field), nameOf(field)),
-        label: nameOf(field),
-        value: isChecked(field) === null ? heldValue(field) : isChecked(field) ? "checked" : "unchecked",
-      })),
+    names_address: !!attribute("action"),
+    fields: valuesOf(fields.filter(isWorthShowing)),
   };
+}
+
+/** An option that is not chosen is not sent, and nor is a box for selecting a row. @param {Element} field */
+function isWorthShowing(field) {
+  if (isChecked(field) !== false) return true;
+  return roleOf(field) !== "radio" && (field.hasAttribute("checked") || !field.closest(TABLE_ROW));
+}
+
+/** @param {Element[]} fields @returns {Wire.FieldValue[]} */
+function valuesOf(fields) {
+  const labels = distinctNames(fields);
+  return fields.map((field, index) => {
+    const [role, name, checked] = [roleOf(field), nameOf(field), isChecked(field)];
+    const question = role === "radio" ? questionOf(field) : "";
+    return {
+      ref: refFor(field, role, name),
+      label: question ? name : labels[index],
+      value: checked === null ? heldValue(field) : checked ? "checked" : "unchecked",
+      question,
+    };
+  });
 }
 
 /** The words of the row, item or section around an element. @param {Element} element */
@@ -91,6 +107,7 @@ function factsOf(element, withForm = true) {
     role,
     name,
     context: isField(element) && isChecked(element) === null ? "" : contextOf(element),
+    caption: purposeOf(element),
     sensitive: sensitivityOf(element),
     link: href == null ? null : describeUrl(href),
     submits: withForm ? formSubmittedBy(element) : null,

@@ -5,16 +5,22 @@ const heldIds = new Set();
 
 /** A request may carry a password that the user filled in, which must not leave the page. @param {string} text */
 function withoutFieldSecrets(text) {
-  const secrets = [...document.querySelectorAll("input")]
-    .filter((input) => input.value.length > 2 && heldValue(input) !== input.value)
-    .map(({ value }) => value);
+  const fields = [...document.querySelectorAll("input")].filter((input) => heldValue(input) !== input.value);
+  // A code may be split over boxes, and is then sent box by box or joined up.
+  const boxes = fields.filter(({ value }) => value.length <= 2);
+  for (const { name, value } of boxes.filter(({ name }) => name)) {
+    const [pair, masked] = [value, MASK].map((each) => `&${new URLSearchParams([[name, each]])}&`);
+    text = `&${text}&`.replace(pair, masked).slice(1, -1);
+  }
+  const joined = boxes.map(({ value }) => value).join("");
+  const secrets = [...fields.map(({ value }) => value), joined].filter((value) => value.length > 2);
   const spellings = secrets.flatMap((value) => [
-    [`${new URLSearchParams({ "": value })}`.slice(1), encodeURIComponent(MASK)],
-    [encodeURIComponent(value), encodeURIComponent(MASK)],
-    [JSON.stringify(value).slice(1, -1), MASK],
+    `${new URLSearchParams({ "": value })}`.slice(1),
+    encodeURIComponent(value),
+    JSON.stringify(value).slice(1, -1),
   ]);
-  // A JSON body takes the mask as it is.
-  return spellings.reduce((rest, [value, mask]) => rest.replaceAll(value, /^\s*[[{]/.test(text) ? MASK : mask), text);
+  const mask = /^[^\s=&{[]+=\S*$/.test(text) ? encodeURIComponent(MASK) : MASK;
+  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, mask), text);
 }
 
 /** @param {number} id @param {boolean} allow */

@@ -77,7 +77,9 @@ function checkedTarget({ target, activates, kind }, touched) {
       link?.href ?? null,
       submits && [submits.method, submits.action?.href],
       kind !== "check" &&
-        submits?.fields.filter(({ ref }) => !ownRefs.has(ref)).map(({ label, value }) => [label, value]),
+        submits?.fields
+          .filter(({ ref }) => !ownRefs.has(ref))
+          .map(({ label, value }) => [label.split(" › ").pop(), value]),
     ]);
   // A list that recycles its rows keeps the element and changes what it stands for.
   const row = (/** @type {Wire.ElementFacts} */ { context = "" }) => context.replace(/\d+\s*(s|sec\w*)\b|\d+:\d+/g, "");
@@ -158,12 +160,13 @@ async function makeMove(element, move, pause) {
   return undefined;
 }
 
-/** @param {Element} field @param {Check} check */
-function readingOf(field, { shown }) {
-  return {
-    label: nameOf(field) || roleOf(field),
+/** @param {Map<Element, Check>} checks @returns {Wire.Reading[]} */
+function readingsOf(checks) {
+  const labels = distinctNames([...checks.keys()]);
+  return [...checks].map(([field, { shown }], index) => ({
+    label: labels[index],
     value: shown?.() ?? (field.closest(".monaco-editor") ? rawValue(field) : heldValue(field)),
-  };
+  }));
 }
 
 /** @param {Map<Element, Check>} checks */
@@ -184,7 +187,7 @@ async function makeMoves(moves, pause, progress) {
   const touched = new Set();
   const interrupted = () => isLeaving() || waiting.dialogs.some(({ accepted }) => !accepted);
   const readBack = () => {
-    progress.values = [...checks].map(([field, check]) => readingOf(field, check));
+    progress.values = whileStill(() => readingsOf(checks));
   };
   try {
     for (const move of moves) {
@@ -203,7 +206,7 @@ async function makeMoves(moves, pause, progress) {
         checks.clear();
       }
       const attempt = async () => {
-        const element = checkedTarget(move, touched) ?? document.body;
+        const element = whileStill(() => checkedTarget(move, touched)) ?? document.body;
         effects.invalid = null;
         if (element !== document.body) highlight(element);
         return { element, check: await makeMove(element, move, pause) };
@@ -226,7 +229,7 @@ async function makeMoves(moves, pause, progress) {
       }
       // Leaving a field is what makes most forms check and reformat it.
       if (move.kind === "fill") moveFocus(null);
-      if (progress.made < moves.length) await (/^(select|check)$/.test(move.kind) ? pause() : nextTurn());
+      if (progress.made < moves.length) await (/^(select|check|upload)$/.test(move.kind) ? pause() : nextTurn());
       if (interrupted()) return;
     }
     if (checks.size) await pause();
@@ -267,5 +270,6 @@ answer("Perform", async ({ moves, ...details }) => {
   if (moves[0].kind === "hover" && !moves[0].trusted && !waiting.changed.size) {
     notes.push("No script reacted. What CSS alone shows on hover needs the real pointer: cdp_click with how=hover.");
   }
-  return { ...settled, ...progress, failure, notes, popup, opens_tab, downloads, scrolled };
+  const debounce = (askShim("debounce") ?? 0) / 1000;
+  return { ...settled, ...progress, debounce, failure, notes, popup, opens_tab, downloads, scrolled };
 });

@@ -6,21 +6,6 @@ const RECORDED_SECTIONS =
 const RECORDED_HEADINGS = "legend, h1, h2, h3, h4, h5, h6, [role=heading]";
 const LONGEST_LANDMARK = 60;
 
-/** The first words in `box` that belong to no button or field. @param {Element} box @param {Element} element */
-function leadingWords(box, element) {
-  const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
-  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
-    const holder = text.parentElement;
-    const words = squeeze(text.textContent ?? "");
-    if (!holder || !isRendered(holder) || !/[\p{L}\p{N}]/u.test(words)) continue;
-    // A row's number changes when the list is sorted.
-    if (/^#?\d{1,3}\.?$/.test(words) || holder.closest("button, select, textarea, [role=button]")) continue;
-    if (element.contains(text) || holder.closest("label")?.control === element) return "";
-    return words.length > LONGEST_LANDMARK ? words.slice(0, LONGEST_LANDMARK).replace(/\s+\S*$/, "") : words;
-  }
-  return "";
-}
-
 /** Words that tell the element from any look-alike, and that the page's data does not change. @param {Element} element */
 function landmarkContext(element) {
   const [role, name] = [roleOf(element), nameOf(element)];

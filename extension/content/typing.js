@@ -32,9 +32,21 @@ function rawValue(element) {
     const lines = /** @type {HTMLElement[]} */ ([...monaco.children]).sort((a, b) => a.offsetTop - b.offsetTop);
     return lines.map((line) => line.textContent?.replaceAll("\u00a0", " ")).join("\n");
   }
-  return isNativeField(element)
-    ? element.value
-    : (element.getAttribute("aria-valuenow") ?? /** @type {HTMLElement} */ (element).innerText.trim());
+  return isNativeField(element) ? element.value : (element.getAttribute("aria-valuenow") ?? editorText(element));
+}
+
+/** A line for each paragraph, as the editor counts them. `innerText` would add blank ones. @param {Element} editor */
+function editorText(editor) {
+  /** @type {(box: Element) => string} */
+  const linesOf = (box) => {
+    const isBlock = (/** @type {Node} */ node) =>
+      node instanceof Element && node.matches("p, div, li, ul, ol, blockquote, pre, h1, h2, h3, h4, h5, h6");
+    const parts = [...box.childNodes].filter((node) => node instanceof Element || node.textContent?.trim());
+    if (!parts.length || !parts.every(isBlock))
+      return (box instanceof HTMLElement ? box.innerText : "").replace(/\n$/, "");
+    return [...box.children].filter(isRendered).map(linesOf).join("\n");
+  };
+  return linesOf(editor).trim();
 }
 
 /** Whether `held` is `typed`, give or take formatting. @param {string} held @param {string} typed */

@@ -57,6 +57,7 @@ declare namespace Wire {
     leaving?: boolean;
     made?: number | null;
     pending?: Array<string>;
+    debounce?: number;
     popup?: Url | null;
     opens_tab?: boolean;
     downloads?: boolean;

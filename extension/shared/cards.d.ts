@@ -4,6 +4,7 @@ declare namespace Wire {
     label: string;
     value: string;
     from_page: boolean;
+    was: string;
   }
   interface CardTab {
     title: string;

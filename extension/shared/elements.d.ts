@@ -4,10 +4,12 @@ declare namespace Wire {
     ref: string;
     label: string;
     value: string;
+    question?: string;
   }
   interface FormFacts {
     method: string;
     action: Url | null;
+    names_address?: boolean;
     is_search: boolean;
     has_password: boolean;
     fields: Array<FieldValue>;
@@ -18,6 +20,7 @@ declare namespace Wire {
     role: string;
     name: string;
     context?: string;
+    caption?: string;
     sensitive?: "password" | "payment" | "code" | "email" | null;
     link?: Url | null;
     submits?: FormFacts | null;

@@ -9,6 +9,7 @@ export const CONTENT_FILES = [
   "content/columns.js",
   "content/controls.js",
   "content/facts.js",
+  "content/field-labels.js",
   "content/find.js",
   "content/frames.js",
   "content/highlight.js",
@@ -37,6 +38,7 @@ export const CONTENT_FILES = [
   "content/tree.js",
   "content/twins.js",
   "content/typing.js",
+  "content/uploading.js",
   "content/visibility.js",
   "content/walk.js",
   "content/watch.js"

@@ -10,6 +10,7 @@
   const LONGEST_TIMER_MS = 1000;
   const LONGEST_LOAD_TIMER_MS = 500;
   const LONGEST_CHAIN_MS = 2000;
+  const LONGEST_DEBOUNCE_MS = 5000;
   const FRAME_MS = 16;
   const LOAD_WINDOW_MS = 3000;
   // Promise chains deeper than this lose their cause, and are credited to whatever is going on.
@@ -24,6 +25,8 @@
   /** @type {Cause | null} */
   let running = null;
   let entries = 0;
+  /** When the action's last long timer is due. After typing, that is how an editor saves. */
+  let debounced = 0;
   /** @type {Map<unknown, Work>} */
   const pending = new Map();
   /** @type {Map<string, (params: any) => unknown>} */
@@ -102,6 +105,8 @@
       const expect = () => {
         const repeats = cause.callback === callback || name === "setInterval";
         cause = { origin: cause.origin, waited: cause.waited + Math.max(delay, 4), callback };
+        const isLong = !repeats && delay > LONGEST_TIMER_MS && delay <= LONGEST_DEBOUNCE_MS;
+        if (isLong && cause.origin === ambient.origin) debounced = now() + delay;
         if (ambient === PAGE || !worthWaitingFor(cause, delay, repeats)) return;
         begin(family + id, cause, { label: "a timer", due: now() + delay, hurry });
       };
@@ -154,6 +159,7 @@
     for (const ensure of setUps.splice(0)) ensure();
     pending.clear();
     running = null;
+    debounced = 0;
     ambient = { origin: { ...details, kind: "action" }, waited: 0 };
   });
   const rest = () => {
@@ -173,6 +179,7 @@
       .filter(({ since, patience = Infinity }) => now() - since < patience)
       .map(({ label, since, due }) => ({ label, age: now() - since, dueIn: due && due - now() })),
   );
+  handlers.set("debounce", () => Math.max(0, debounced - now()));
   handlers.set("hurry", () => {
     // One at a time, so that each one's promise callbacks run before the next.
     const due = [...pending.values()].filter((work) => work.due && work.due <= now());

@@ -1,14 +1,16 @@
 """Ruling on the requests that a task's pages hold."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pie_host.agent.approval import Approver, TaskOver
 from pie_host.guard.addresses import endpoint_of
 from pie_host.guard.cards import card_for_requests
 from pie_host.guard.verdicts import Ask, Deny
-from pie_host.guard.writes import only_reads, rule_on, signature
+from pie_host.guard.writes import carries_typed_text, only_reads, rule_on, signature
 from pie_host.protocol.browser import GetTab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Action, Place
@@ -18,6 +20,8 @@ from pie_host.tools.context import Context
 
 # Requests that a page starts together arrive within this time, and share a card.
 TOGETHER_SECONDS = 0.02
+# A background tab runs a timer up to a second late.
+LATE_TIMER_SECONDS = 1.2
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class Holding:
         self.notes: list[str] = []
         self.ending: TaskOver | None = None
         self._ended = False
+        self._saving = asyncio.Event()
         self._refused: dict[str, list[Refusal]] = {}
         self._gathering: Question | None = None
         self._questions: set[asyncio.Task[bool]] = set()
@@ -64,6 +69,9 @@ class Holding:
 
     async def on_held(self, event: RequestHeld) -> bool:
         request, state = event.request, self._context.guard
+        if state.autosave_due and carries_typed_text(request, state):
+            state.autosave_due = 0
+            self._saving.set()
         if self._is_retry(request):
             return False
         verdict = rule_on(request, state)
@@ -91,6 +99,19 @@ class Holding:
         """Returns once no request is waiting for the user."""
         while self._questions:
             await asyncio.wait(self._questions)
+
+    async def drain(self) -> None:
+        """Before a task ends, lets an editor save what was typed, which afterwards would be blocked."""
+        state = self._context.guard
+        if state.typed and state.autosave_due:
+            self._saving.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._saving.wait(), state.autosave_due + LATE_TIMER_SECONDS - time.monotonic())
+        await self.answered()
+        if self.ending:
+            raise self.ending
+        for problem in self.problems:
+            self._context.user.show(NoticeItem(level="warning", text=str(problem)))
 
     def withdraw(self) -> None:
         for question in self._questions:

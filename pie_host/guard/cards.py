@@ -13,6 +13,7 @@ from pie_host.guard.state import GuardState
 from pie_host.guard.verdicts import Reason
 from pie_host.guard.writes import fields_of
 from pie_host.protocol.cards import Card, CardDetail, CardTab
+from pie_host.protocol.elements import FormFacts
 from pie_host.protocol.facts import Action, Facts, Place, Step
 from pie_host.protocol.holds import HeldRequest
 
@@ -93,10 +94,9 @@ def _details(steps: list[Step]) -> list[CardDetail]:
     for step in steps:
         element = step.element
         if element and element.submits and presses(step):
-            for field in element.submits.fields:
-                values.setdefault(field.ref, CardDetail(label=field.label, value=field.value, from_page=True))
-            if element.submits.action and element.submits.action.scheme != "javascript":
-                values[element.ref + "to"] = CardDetail(label="Sent to", value=endpoint_of(element.submits.action))
+            _add_form(element.submits, values)
+        elif element and element.role == "radio" and element.caption and step.verb == "click":
+            values[element.ref] = CardDetail(label=element.caption, value=element.name, from_page=True)
         elif (element and step.verb in ("type", "select")) or (element and step.text and step.verb == "click"):
             values[element.ref] = CardDetail(label=element.name, value=step.text, from_page=True)
         elif element and element.context and presses(step):
@@ -105,4 +105,20 @@ def _details(steps: list[Step]) -> list[CardDetail]:
             values[step.text] = CardDetail(label="Search" if step.verb == "search" else "Answer", value=step.text)
         if step.url:
             values[step.url.href] = CardDetail(label="Address", value=step.url.href)
-    return [*values.values(), *(detail for step in steps for detail in step.details)]
+        values |= {f"{id(step)} {n}": detail for n, detail in enumerate(step.details)}
+    return list(values.values())
+
+
+def _add_form(form: FormFacts, values: dict[str, CardDetail]) -> None:
+    typed, questions = dict(values), [field.question for field in form.fields]
+    for field in form.fields:
+        label, held = (field.question, field.label) if field.question else (field.label, field.value)
+        # Choosing one radio button clears another. Where two groups ask the same, nothing is left out.
+        rivals = [ref for ref, detail in typed.items() if field.question and detail.label == field.question]
+        key = rivals[0] if len(rivals) == questions.count(field.question) == 1 else field.ref
+        value = typed[key].value if key in typed else held
+        was = "" if held in (value, MASK, "checked", "unchecked") else held
+        values[key] = CardDetail(label=label, value=value, from_page=True, was=was)
+    if form.action and form.action.scheme != "javascript":
+        address = endpoint_of(form.action) if form.names_address or form.method == "post" else form.action.origin
+        values[address] = CardDetail(label="Sent to", value=address)

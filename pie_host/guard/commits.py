@@ -27,6 +27,8 @@ def why_commit(step: Step) -> str | None:
         return f'The page asks: "{step.text}"'
     if step.verb == "upload":
         return "It uploads a file."
+    if step.verb == "type" and step.text and step.element and step.element.sensitive == "code":
+        return "A page may send a code as soon as it is typed."
     if step.verb == "select" and step.element and step.element.role != "select" and _opens_with_verb(step.text):
         return f'The control says "{step.text}".'
     if not step.element or not presses(step):

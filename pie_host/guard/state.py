@@ -51,6 +51,8 @@ class GuardState:
     wrote_on_page: bool = False
     # What the agent has typed and the user has not yet agreed to send.
     typed: set[str] = field(default_factory=set)
+    # When, by the monotonic clock, a page may save that by itself.
+    autosave_due: float = 0
     # The running skill's or agent's tool list.
     allowed_tools: frozenset[str] | None = None
     # What the user allowed for this task, and the identities of the rules that stand for good.

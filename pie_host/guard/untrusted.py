@@ -9,8 +9,9 @@ BRACKETS = "<＜﹤‹〈〈⟨⧼˂ᐸ❮❬❰≺⋖≮ᚲ𝈶"
 FOREIGN = "\xa1-\u02ff\u0370-\u2e7f\ua4d0-\uabff\uff00-\uffef\U00010000-\U0001ffff"
 UNSEEN = f"[{INVISIBLE}\u0300-\u036f\\s]{{0,200}}+"
 WORD = UNSEEN.join(f"[{letter}{FOREIGN}]" for letter in "untrusted")
-TAG_START = re.compile(rf"[{BRACKETS}](?=(?:[^\w{BRACKETS}]|[{INVISIBLE}ノ丿])*?{WORD})", re.IGNORECASE)
+# Compiled on first use, as that takes 17 ms.
+TAG_START = rf"(?i)[{BRACKETS}](?=(?:[^\w{BRACKETS}]|[{INVISIBLE}ノ丿])*?{WORD})"
 
 
 def wrap_untrusted(source: str, text: str) -> str:
-    return f"<untrusted_{source}>\n{TAG_START.sub('&lt;', text)}\n</untrusted_{source}>"
+    return f"<untrusted_{source}>\n{re.sub(TAG_START, '&lt;', text)}\n</untrusted_{source}>"

@@ -123,5 +123,6 @@ def _why_held(request: HeldRequest, state: GuardState) -> Reason:
     text = f"The page is about to send {request.method} {endpoint_of(request.url)}."
     if _mutates(request) and not carries_typed_text(request, state):
         return Reason("write", text)
-    mark = None if _mutates(request) else _mark_for(request, state)
+    saves_typing = request.method in ("PUT", "PATCH") and carries_typed_text(request, state)
+    mark = None if _mutates(request) or saves_typing else _mark_for(request, state)
     return Reason("write", text, for_task=(f"write {signature(request, state)}",), for_good=mark)

@@ -98,6 +98,8 @@ class Settled(Wire):
     made: int | None = None
     # Work that was still going at the cap.
     pending: list[str] = []
+    # Seconds until the last timer that it set and that was too long to wait for.
+    debounce: float = 0
     # A page that it meant to open in a new tab, which is left to the host.
     popup: Url | None = None
     opens_tab: bool = False

@@ -14,6 +14,11 @@ class CardDetail(Wire):
     value: str
     # The label is the page's own wording, which is never translated.
     from_page: bool = False
+    # What the field holds now, where the call replaces that.
+    was: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.value}" + (f" (was {self.was})" if self.was else "")
 
 
 class CardTab(Wire):
@@ -39,7 +44,7 @@ class Card(Wire):
             [
                 self.title,
                 *(f"- {reason}" for reason in self.reasons),
-                *(f"{detail.label}: {detail.value}" for detail in self.details),
+                *map(str, self.details),
                 *(
                     f"Tab: {tab.title} ({tab.origin}{', outside this task' if tab.outside else ''})"
                     for tab in self.tabs

@@ -13,11 +13,15 @@ class FieldValue(Wire):
     label: str
     # Masked in the page when the field is a password, a card or a code.
     value: str
+    # What a radio button answers.
+    question: str = ""
 
 
 class FormFacts(Wire):
     method: str
     action: Url | None
+    # A form that names none is usually sent by a script, and not to `action`.
+    names_address: bool = True
     is_search: bool
     has_password: bool
     fields: list[FieldValue]
@@ -33,6 +37,8 @@ class ElementFacts(Wire):
     name: str
     # Its row or section, which tells repeated controls apart.
     context: str = ""
+    # The question that a radio button answers, or the file that a button asks for.
+    caption: str = ""
     sensitive: Secrecy | None = None
     link: Url | None = None
     # The form that clicking it, or pressing Enter in it, would submit.

@@ -17,6 +17,7 @@ from pie_host.tools.targets import Target, cover_over, find
 from pie_host.tools.waiting import perform
 
 MOST_CONFIRMS = 3
+LONGEST_DEBOUNCE_SECONDS = 5
 # These promise that the move was not made, and that looking again may find its target.
 RETRY_CODES = ("stale", "changed")
 
@@ -130,6 +131,8 @@ class Job:
                 moves=moves, accept=list(self.accept), reply=self.reply, covers=self.context.guard.covered
             )
             settled = await perform(browser, page, frame, document, request)
+            if settled.debounce and self.context.guard.typed:
+                self.context.guard.autosave_due = time.monotonic() + min(settled.debounce, LONGEST_DEBOUNCE_SECONDS)
             count = len(moves) if settled.made is None else settled.made
             made += count
             if count < len(moves) or settled.failure or any(not dialog.accepted for dialog in settled.dialogs):

@@ -146,10 +146,14 @@ def upload_act(context: Context, target: Target, names: list[str]) -> Act:
             f"Pie uploads at most {MOST_UPLOAD_BYTES >> 20} MB at a time. Ask the user to do this step.", "invalid"
         )
     step = step_on(target, "upload", ", ".join(file.name for file in files))
+    label = target.element.caption or target.label
     step.details = [
-        CardDetail(label="File", value=f"{file.name} ({size:,} bytes)") for file, size in zip(files, sizes, strict=True)
+        CardDetail(label=label, value=f"{file.name} ({size:,} bytes)", from_page=True)
+        for file, size in zip(files, sizes, strict=True)
     ]
-    return act_on(target, "upload", [step], files=files)
+    # Where the target is not the field, it is clicked to find out which field it opens.
+    opening = [] if target.handling == "file" else [step_on(target, "click")]
+    return act_on(target, "upload", [step, *opening], files=files)
 
 
 class UploadArguments(Arguments):
@@ -162,7 +166,4 @@ async def upload(context: Context, args: UploadArguments) -> Plan:
     """Give files that the user attached, by name, to a file field, its button or a drop area."""
     target = await find(context, args.target, "upload")
     act = upload_act(context, target, [args.files] if isinstance(args.files, str) else args.files)
-    # Where the target is not the field, it is clicked to find out which field it opens.
-    if target.handling != "file":
-        act.steps.append(step_on(target, "click"))
     return Job(context, f"Upload {act.steps[0].text}", [act]).plan()

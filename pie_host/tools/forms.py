@@ -28,6 +28,8 @@ def _set(context: Context, target: Target, value: Value) -> Act:
     values = value if isinstance(value, list) else [str(value).lower() if isinstance(value, bool) else value]
     text = ", ".join(values)
     match target.handling:
+        case "press" if names_files(context, value):
+            return upload_act(context, target, values)
         case "toggle":
             # A radio button was picked from its group by the value.
             chosen = (
@@ -45,6 +47,21 @@ def _set(context: Context, target: Target, value: Value) -> Act:
             return upload_act(context, target, values)
         case _:
             return act_on(target, "fill", [step_on(target, "type", text)], text=text, exact=context.strict)
+
+
+def names_files(context: Context, value: Value) -> bool:
+    names = value if isinstance(value, list) else [value]
+    return bool(names) and set(names) <= {file.name for file in context.attachments}
+
+
+async def find_field(context: Context, label: str, value: Value) -> Target:
+    """Most sites hide a file field behind a button, which then stands for it."""
+    try:
+        return await find(context, label, "fill", choice=value if isinstance(value, str) else None)
+    except PieError as error:
+        if error.code == "ambiguous" or not names_files(context, value):
+            raise
+        return await find(context, label, "upload")
 
 
 def _picks(radio: Target, text: str) -> bool:
@@ -116,7 +133,7 @@ async def _plan_form(
     sought: list[tuple[str, Aim, str | None]]
     sought = [(label, "fill", value if isinstance(value, str) else None) for label, value in fields]
     settled = await find_form(context, [*sought, (submit, "click", None)] if submit and fields else sought)
-    rest = (find(context, label, aim, choice=choice) for label, aim, choice in sought[len(settled) :])
+    rest = (find_field(context, label, value) for label, value in fields[len(settled) :])
     found = [*settled[: len(fields)], *await asyncio.gather(*rest, return_exceptions=True)]
     acts: list[Act] = []
     summary, unfinished = "", False
@@ -133,7 +150,7 @@ async def _plan_form(
             acts.append(pointer_act(button))
     except PieError as error:
         # A choice may bring the missing field, so what comes before it is done first.
-        if error.code != "no_match" or not any(act.move.kind in ("select", "check") for act in acts):
+        if error.code != "no_match" or not any(act.move.kind in ("select", "check", "upload") for act in acts):
             if not progress.lines:
                 raise
             return _give_up(context, progress, error)

@@ -192,3 +192,43 @@ async def test_only_an_attached_file_is_uploaded(pie, visit, said, cards, tmp_pa
     assert (await pie.call("upload", target="Add file", files=["résumé.txt"])).ok
     assert await said() == ["résumé.txt", "text of résumé.txt"]
     assert ["résumé.txt" in str(card) for card in cards] == [True]
+
+
+PLACES = """<form method=post action=/save><label>City <input name=city role=combobox aria-controls=menu {}
+oninput="menu.hidden = false"></label><ul id=menu role=listbox hidden onclick="city.value = event.target.textContent">
+{}</ul><button>Go</button></form><script>const {{city}} = document.forms[0]</script>"""
+
+
+async def test_words_that_fit_several_suggestions_are_not_sent(pie, web, visit):
+    await visit(PLACES.format("", "<li role=option>London, Canada<li role=option>London, UK"))
+    result = await pie.call("fill_form", fields={"City": "London"}, submit="Go")
+    assert not result.ok and "Give one: London, Canada | London, UK" in result.text
+    assert web.writes == []
+
+
+async def test_a_search_keeps_its_words_whatever_is_suggested(pie, web, visit):
+    await visit(PLACES.format("type=search", "<li role=option>London weather"))
+    assert (await pie.call("fill_form", fields={"City": "London"}, submit="Go")).ok
+    assert web.writes[0].form == {"city": "London"}
+
+
+async def test_a_card_names_each_question_and_row_and_shows_what_is_replaced(pie, visit, cards):
+    rows = "".join(f"<tr><td><input type=checkbox><td>{name}<td><input value=1>" for name in ("Tea", "Mug"))
+    await visit(
+        f"<form method=post><table><tr><th><th>Item<th>Count{rows}</table>"
+        "<p>Size <label><input type=radio name=s checked> Small</label><label><input type=radio name=s> Large</label>"
+        "<p><label><input type=checkbox checked> Wrapped</label><button>Save</button></form>"
+    )
+    fields = {'"Count" in "Mug"': "3", '"Count" in "Tea"': "1", "Large": True, "Wrapped": False}
+    result = await pie.call("fill_form", fields=fields, submit="Save")
+    shown = ["Mug › Count: 3 (was 1)", "Tea › Count: 1", "Size: Large (was Small)", "Wrapped: unchecked"]
+    assert list(map(str, cards[0].details))[:-1] == shown
+    assert result.data["values"].items() >= {"Mug › Count": "3", "Tea › Count": "1"}.items()
+
+
+async def test_a_code_that_sends_itself_costs_one_card(pie, web, visit, cards):
+    boxes = "".join(f"<input name=d{n} maxlength=1 aria-label='Digit {n}'>" for n in range(4))
+    advance = "event.target.nextSibling ? event.target.nextSibling.focus() : submit()"
+    await visit(f"<form method=post oninput='{advance}'>{boxes}</form>")
+    await pie.call("type_text", target="Digit 0", text="4829")
+    assert ("".join(web.writes[0].form.values()), len(cards)) == ("4829", 1)

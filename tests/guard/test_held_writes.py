@@ -169,6 +169,14 @@ async def test_a_password_that_the_user_filled_is_not_on_the_card(pie, web, card
     assert "key: ••••••" in str(cards[0]) and "hunter" not in str(cards[0])
 
 
+@pytest.mark.parametrize("body", ["new URLSearchParams(new FormData(f))", "[...f].map(box => box.value).join('')"])
+async def test_nor_is_a_code_that_is_split_over_boxes(pie, web, cards, body):
+    boxes = "".join(f"<input name=d{n} maxlength=1 value={digit}>" for n, digit in enumerate("9876"))
+    await pie.open(web.page(button(f"fetch('/write', {{method: 'POST', body: {body}}})", f"<form id=f>{boxes}</form>")))
+    await pie.call("click", target="Next")
+    assert {detail.value for detail in cards[0].details[1:]} == {"••••••"}
+
+
 async def test_receipts_give_each_write_and_its_status(pie, web, cards):
     web.add("/mail", Reply("No", 422))
     await pie.open(web.page(button("fetch('/mail?draft=1', {method: 'POST'})", label="Send")))

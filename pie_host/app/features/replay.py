@@ -115,7 +115,7 @@ class Replay(Feature):
 
 def answer_with(task: Task, answer: str) -> str:
     """Show a script's answer, and leave it in the history for any question that follows."""
-    task.context.user.show(AnswerItem(text=answer))
+    task.context.user.show(AnswerItem(text=answer, scripted=True))
     task.history.append(UserMessage(text=f"{task.request.text}\n\nIt gave:\n{wrap_untrusted('script', answer)}"))
     task.history.append(AssistantMessage(text="The script has run."))
     return answer

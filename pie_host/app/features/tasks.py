@@ -171,7 +171,9 @@ class Tasks(Feature):
         task.inbox += [request.text, *running.early]
         for feature in self.host.features:
             await feature.prepare(task)
-        return await (task.script() if task.script else run_loop(task))
+        answer = await (task.script() if task.script else run_loop(task))
+        await gate.watch.holding.drain()
+        return answer
 
     def _end(self, running: Running, outcome: Outcome) -> None:
         del self.running[outcome.conversation], self.transcripts[outcome.conversation]

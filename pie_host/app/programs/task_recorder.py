@@ -69,7 +69,10 @@ class TaskRecorder:
         elif pending and name == "fill_form":
             # The fields before the fault were filled, and the model will not fill them again.
             held = record.result.data.get("values", {}) if isinstance(record.result.data, dict) else {}
-            self.steps += [step for step in pending if step.kind == "fill" and step.target and step.target.name in held]
+            names = {label.rpartition(" › ")[2] for label in held}
+            self.steps += [
+                step for step in pending if step.kind == "fill" and step.target and step.target.name in names
+            ]
 
     async def _describe(self, tool: str, arguments: Json, plan: Plan) -> list[RecordedStep]:
         arguments = {key: value for key, value in arguments.items() if value is not None}

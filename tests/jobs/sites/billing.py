@@ -24,7 +24,8 @@ def pdf_of(number):
 class Billing:
     def __init__(self, web):
         self.downloaded = []
-        self.url = web.add("/account", SHELL.format(title="Overview", body="<p>3 servers are running."), "cloud.test")
+        # Chrome treats localhost as it does https, and doubts downloads from any other http site.
+        self.url = web.add("/account", SHELL.format(title="Overview", body="<p>3 servers are running."), "localhost")
         web.add("/billing", self._verified(self._list))
         web.add("/billing/pdf", self._verified(self._pdf))
         web.add("/verify", self._verify)

@@ -1,0 +1,54 @@
+// Words that say which field is meant, where its own name does not.
+
+const TABLE_ROW = "tr, [role=row]";
+const LONGEST_LEAD = 80;
+
+/** The first words in `box` that belong to no button or field. @param {Element} box @param {Element} element */
+function leadingWords(box, element) {
+  const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    const holder = text.parentElement;
+    const words = squeeze(text.textContent ?? "");
+    if (!holder || !HAS_WORD.test(words) || !isSeen(holder)) continue;
+    // A row's number changes when the list is sorted.
+    if (/^#?\d{1,3}\.?$/.test(words) || holder.closest("button, select, textarea, [role=button]")) continue;
+    if (element.contains(text) || holder.closest("label")?.control === element) return "";
+    const cut = words.length > LONGEST_LEAD ? words.slice(0, LONGEST_LEAD).replace(/\s+\S*$/, "") : words;
+    return withoutSecrets(cut);
+  }
+  return "";
+}
+
+/** The question that a radio button answers. @param {Element} radio */
+function questionOf(radio) {
+  const group = nearest(radio, (at) => at.matches("fieldset, [role=radiogroup]"));
+  const stated = group && (labelWords(group) || attributeWords(group, "aria-label"));
+  if (stated) return stated;
+  const name = radio.getAttribute("name");
+  const selector = name ? `input[type=radio][name="${CSS.escape(name)}"]` : "[role=radio]";
+  const options = group ?? nearest(radio, (at) => at.querySelectorAll(selector).length > 1);
+  const first = options?.querySelector(selector);
+  // The question is the last thing said before the first option.
+  if (!options || !first) return "";
+  if (group) return leadingWords(group, first);
+  return adjacentWords(first.closest("label") ?? first, false);
+}
+
+/** What a radio button, or a button that chooses a file, is there for. @param {Element} element */
+function purposeOf(element) {
+  if (roleOf(element) === "radio") return questionOf(element);
+  const box = element.localName === "button" ? element.parentElement : null;
+  return box?.querySelector(":scope > input[type=file]") ? leadingWords(box, element) : "";
+}
+
+/** Each field's name, after the words of its row or question where names repeat. @param {Element[]} fields */
+function distinctNames(fields) {
+  const names = fields.map((field) => nameOf(field) || roleOf(field));
+  const sharing = Map.groupBy(names, (name) => name);
+  return fields.map((field, index) => {
+    if (sharing.get(names[index])?.length === 1) return names[index];
+    const box = nearest(field, (at) => at.matches(`${TABLE_ROW}, li, fieldset, section`));
+    const caption = purposeOf(field) || (box && leadingWords(box, field));
+    return caption && caption !== names[index] ? `${caption} › ${names[index]}` : names[index];
+  });
+}
