@@ -1,21 +1,13 @@
 // The ways to reach Pie: its toolbar button, its shortcuts and "Ask Pie", in the side panel or in a window.
 
+import { openWindow, prefersWindow } from "../shared/own-window.js";
 import { emit } from "./host.js";
 
-const WINDOW_URL = chrome.runtime.getURL("panel/index.html?window");
-
-// A browser may accept the side panel's API and show nothing, so the user can choose a window too.
 let inWindow = !chrome.sidePanel;
 
 async function loadChoice() {
-  inWindow = !chrome.sidePanel || (await chrome.storage.local.get("inWindow")).inWindow === true;
+  inWindow = await prefersWindow();
   await chrome.sidePanel?.setPanelBehavior({ openPanelOnActionClick: !inWindow });
-}
-
-export async function openWindow() {
-  const [open] = await chrome.runtime.getContexts({ documentUrls: [WINDOW_URL] });
-  if (open) await chrome.windows.update(open.windowId, { focused: true });
-  else await chrome.windows.create({ url: WINDOW_URL, type: "popup", width: 420, height: 760 });
 }
 
 /** Nothing may be awaited first: Chrome opens a side panel only during the user's gesture.

@@ -1,7 +1,8 @@
 // The pieces that screens, Settings sections and widgets are built from. Labels arrive already translated.
 
 import { fill, h, uniqueId } from "./dom.js";
-import { fromHost, t } from "./i18n.js";
+import { fromHost } from "./host-text.js";
+import { t } from "./i18n.js";
 import { icon } from "./icons.js";
 
 /** @import { Child } from "./dom.js" */

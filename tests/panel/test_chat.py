@@ -55,6 +55,7 @@ async def test_a_card_shows_everything_and_never_takes_the_focus(panel, model, w
     model.script(call("fill_form", fields={"Note": note}, submit="Save"))
     await panel.send("Save a note")
     await expect(panel.card.locator("[data-choice=approve]")).to_be_enabled()
+    await expect(panel.card.locator("[data-choice=approve]")).to_be_in_viewport()
     await expect(panel.input).to_be_focused()
     await panel.page.keyboard.press("Enter")
     assert note in await panel.decide("discard")
@@ -150,7 +151,7 @@ async def test_files_come_by_button_paste_drop_and_ask_pie(panel, model):
       input.dispatchEvent(new ClipboardEvent("paste", { clipboardData: holding("beta", "a.txt") }));
       const drop = (dataTransfer) => input.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
       drop(holding("gamma", "c.txt"));
-      drop(holding(new ArrayBuffer(33 << 20), "huge.bin"));
+      drop(holding(new ArrayBuffer(41 << 20), "huge.bin"));
       const { id } = await chrome.windows.getCurrent();
       await chrome.storage.session.set({ [`intent:${id}`]: { selection: "words from a page" } });
     }""")

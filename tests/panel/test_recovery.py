@@ -50,6 +50,7 @@ async def test_a_host_killed_in_mid_action_explains_itself_and_resumes(home, web
 
 async def test_a_message_sent_with_no_model_reaches_the_one_added_later(home, model):
     async with side_panel(home) as panel:
+        await panel.attach("hint.txt", "of the sea")
         await panel.send("Name a colour")
         await panel.page.get_by_role("button", name="Open Settings").wait_for()
         await panel.add_model(model)
@@ -57,3 +58,4 @@ async def test_a_message_sent_with_no_model_reaches_the_one_added_later(home, mo
         await panel.page.get_by_role("button", name="Try again").click()
         await expect(panel.answers).to_have_text(["Teal."])
         assert json.dumps(model.requests[0]["messages"]).count("Name a colour") == 1
+        assert "of the sea" in json.dumps(model.requests[0]["messages"])

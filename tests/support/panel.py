@@ -1,11 +1,10 @@
 """Drives the real side panel as a user would, in either language."""
 
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
-from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import expect
 
-from tests.support.desktop import desktop, eventually
+from tests.support.desktop import desktop
 
 expect.set_options(timeout=30_000)
 
@@ -43,6 +42,12 @@ class Panel:
         await self.input.press("Enter")
         await expect(self.input).to_have_value("")
 
+    async def attach(self, name, text):
+        async with self.page.expect_file_chooser() as chooser:
+            await self.page.locator(".controls > .icon-button").first.click()
+        await (await chooser.value).set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        await self.page.locator(".file-chips").get_by_text(name).wait_for()
+
     async def idle(self):
         await expect(self.page.locator(".chat[data-activity=idle]")).to_be_attached()
 
@@ -57,16 +62,8 @@ class Panel:
         item = await self.card.get_attribute("data-item")
         if reason:
             await self.card.get_by_role("textbox").fill(reason)
-        card = self.page.locator(f".card.open[data-item='{item}']")
-
-        async def is_answered():
-            # A card that is drawn afresh takes no click for a moment, so click again as a person would.
-            with suppress(PlaywrightError, AssertionError):
-                await card.locator(f"[data-choice={choice}]").click(timeout=3000)
-                await expect(card).to_have_count(0, timeout=3000)
-            return not await card.count()
-
-        await eventually(is_answered)
+        await self.card.locator(f"[data-choice={choice}]").click()
+        await expect(self.page.locator(f".card.open[data-item='{item}']")).to_have_count(0)
         return text
 
     async def settings(self, section):

@@ -67,8 +67,6 @@ async def test_the_tours(home, model, web):
                 await expect(tour).to_contain_text(step.say)
                 await tour.locator(".primary").click()
                 if step.approve:
-                    # A card is drawn afresh, and briefly takes no click, when its conversation has loaded.
-                    await expect(panel.page.locator(".bubble")).to_have_text(step.send)
                     await panel.decide("approve_always" if name == "mcp" else "approve")
                 if step.send:
                     await expect(tour).to_have_attribute("data-phase", re.compile("passed|failed"))
@@ -81,7 +79,8 @@ async def test_the_tours(home, model, web):
             assert user_data(home) == before and not model.turns
         await eventually(lambda: [tab.url for tab in panel.tab.context.pages if "http" in tab.url] == [panel.tab.url])
 
-        tour = await start(panel, "first-chat")
+        await panel.page.get_by_role("button", name="Take a tour").click()
+        await panel.page.get_by_role("button", name="Start: A first chat").click()
         await tour.locator(".primary").click()
         await expect(tour).to_have_attribute("data-phase", "passed")
         model.script("Gladly.")

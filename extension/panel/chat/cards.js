@@ -2,12 +2,14 @@
 
 import { h, uniqueId } from "../dom.js";
 import { call } from "../host.js";
-import { fromHost, ifFromHost, t } from "../i18n.js";
+import { ifFromHost, phraseFromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { actions, button, code, fold } from "../ui.js";
 
 // A click that was meant for whatever stood there a moment ago must not approve.
 const ARMING_MS = 400;
+const MOST_TABS_UNFOLDED = 6;
 
 /** Right-to-left text must not reorder what stands beside it. @param {string} text */
 const isolated = (text) => h("bdi", null, text);
@@ -16,7 +18,12 @@ const isolated = (text) => h("bdi", null, text);
 export function cardTitle({ title, details }) {
   const parts = title.split("; ");
   const calls = 1 + details.filter(({ label, from_page }) => label === "Then" && !from_page).length;
-  return parts.length === calls ? parts.map((part) => fromHost(part)).join("; ") : fromHost(title);
+  return parts.length === calls ? parts.map((part) => phraseFromHost(part)).join("; ") : phraseFromHost(title);
+}
+
+/** @param {string} tool @param {object} values */
+export function callText(tool, values) {
+  return Object.keys(values).length ? `${tool} ${JSON.stringify(values, null, 2)}` : tool;
 }
 
 /** Everything that the card says, in full. @param {Wire.Card} card */
@@ -25,7 +32,7 @@ export function cardBody(card) {
     h(
       "div",
       { class: value.length > 80 || value.includes("\n") ? "long" : "" },
-      h("dt", null, isolated(from_page ? label : fromHost(label))),
+      h("dt", null, isolated(from_page ? label : phraseFromHost(label))),
       h("dd", null, value ? isolated(value) : h("span", { class: "hint" }, t("(empty)"))),
     );
   const tab = (/** @type {Wire.CardTab} */ { title, origin, outside }) =>
@@ -42,16 +49,20 @@ export function cardBody(card) {
         outside && h("span", { class: "badge warning" }, t("Outside this task")),
       ),
     );
-  const call = `${card.tool} ${JSON.stringify(card.arguments, null, 2)}`;
+  const tabs = card.tabs.toSorted((a, b) => Number(b.outside) - Number(a.outside)).map(tab);
+  const more = tabs.slice(MOST_TABS_UNFOLDED);
   return [
     h(
       "ul",
       { class: "reasons" },
-      card.reasons.map((reason) => h("li", null, isolated(fromHost(reason)))),
+      card.reasons.map((reason) => h("li", null, isolated(phraseFromHost(reason)))),
     ),
     card.details.length > 0 && h("dl", null, card.details.map(detail)),
-    ...card.tabs.map(tab),
-    Object.assign(fold([t("Exact call"), h("code", null, card.tool)], code(call)), { open: !card.details.length }),
+    ...tabs.slice(0, MOST_TABS_UNFOLDED),
+    more.length > 0 && fold(t("and {count} more", { count: more.length }), h("div", { class: "card-tabs" }, more)),
+    Object.assign(fold([t("Exact call"), h("code", null, card.tool)], code(callText(card.tool, card.arguments))), {
+      open: !card.details.length,
+    }),
   ];
 }
 
@@ -82,8 +93,8 @@ export function drawOpenCard({ id, card }, conversation) {
     cardBody(card),
     reason,
     actions(choose("approve", t("Approve"), "primary"), reject, choose("discard", t("Discard task"), "quiet")),
-    card.for_task && choose("approve_task", fromHost(card.for_task)),
-    card.for_good && choose("approve_always", fromHost(card.for_good)),
+    card.for_task && choose("approve_task", phraseFromHost(card.for_task)),
+    card.for_good && choose("approve_always", phraseFromHost(card.for_good)),
   );
 }
 
@@ -91,7 +102,7 @@ export function drawOpenCard({ id, card }, conversation) {
 export function drawQuestion({ id, text, options, open, answer }, conversation) {
   const question = ifFromHost(text);
   // A model's own options are left as it wrote them.
-  const label = (/** @type {string} */ option) => (question === text ? option : fromHost(option));
+  const label = (/** @type {string} */ option) => (question === text ? option : phraseFromHost(option));
   if (!open) {
     const reply =
       answer === null ? h("p", { class: "hint" }, t("Not answered")) : h("p", { class: "bubble" }, label(answer));

@@ -1,12 +1,13 @@
 // The user's messages, Pie's answers, notices and widgets.
 
-import { editMessage, retryMessage } from "../composer/composer.js";
+import { chip } from "../composer/chip.js";
+import { editMessage } from "../composer/composer.js";
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
-import { fromHost, t } from "../i18n.js";
-import { icon } from "../icons.js";
+import { fromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { openSettings } from "../screens/settings.js";
-import { button, copyButton, iconButton, notice } from "../ui.js";
+import { button, confirmed, copyButton, iconButton, notice } from "../ui.js";
 import { drawNode } from "./markdown.js";
 import { send, taskFor } from "./session.js";
 import { drawReasoning } from "./steps.js";
@@ -16,15 +17,16 @@ const RESUMABLE = ["interrupted", "stopped", "turn_limit"];
 
 /** @param {Wire.UserItem} item */
 export function drawUser(item) {
-  const files = item.attachments.map((name) =>
-    h("span", { class: "chip" }, icon("file"), h("span", { class: "clip" }, name)),
-  );
+  const extras = [
+    ...item.attachments.map((name) => chip("file", name)),
+    ...Object.entries(item.params).map(([name, value]) => chip("spark", `${name}: ${value}`)),
+  ];
   const edit = iconButton("edit", t("Edit and resend"), () => editMessage(item));
   edit.classList.add("when-idle");
   return h(
     "div",
     { class: "user" },
-    files.length > 0 && h("div", { class: "chips" }, files),
+    extras.length > 0 && h("div", { class: "chips" }, extras),
     h(
       "div",
       { class: "said" },
@@ -45,12 +47,17 @@ export class Answer {
   #body = h("div", { class: "markdown", dir: "auto" });
   element = h("div", { class: "answer" }, this.#thought, this.#body);
 
-  /** @param {Wire.AnswerItem} item @param {() => Wire.UserItem | undefined} asked */
-  constructor(item, asked) {
-    this.grow({ kept_nodes: 0, nodes: item.nodes, reasoning: item.reasoning, restarted: true });
+  /** @param {Wire.AnswerItem} item @param {() => Wire.Item[]} items The conversation's. */
+  constructor(item, items) {
+    this.grow({
+      kept_nodes: 0,
+      nodes: item.scripted ? item.nodes.map(translated) : item.nodes,
+      reasoning: item.reasoning,
+      restarted: true,
+    });
     this.element.classList.toggle("streaming", item.streaming);
     if (item.streaming || !item.text) return;
-    const retry = iconButton("retry", t("Answer again"), () => retryMessage(asked()));
+    const retry = iconButton("retry", t("Answer again"), () => answerAgain(items()));
     retry.classList.add("when-idle");
     this.element.append(
       h(
@@ -72,6 +79,26 @@ export class Answer {
   }
 }
 
+/** @param {Wire.MarkdownNode} node @returns {Wire.MarkdownNode} */
+function translated(node) {
+  return {
+    ...node,
+    text: node.tag === "text" ? fromHost(node.text) : node.text,
+    children: node.children.map(translated),
+  };
+}
+
+/** @param {Wire.Item[]} items */
+async function answerAgain(items) {
+  const asked = items.findLast((item) => item.kind === "user");
+  if (!asked) return;
+  const acted = items.slice(items.indexOf(asked)).some(({ kind }) => kind === "card");
+  const question = t("Run this task again from the start? What Pie has already done in the page is not undone.");
+  if (acted && !(await confirmed(question, t("Run again")))) return;
+  const task = taskFor(asked.text, { params: asked.params });
+  await call("ResendMessage", { item: asked.id, task, kept_files: asked.attachments });
+}
+
 /** @param {Wire.NoticeItem} item */
 export function drawNotice({ level, text, code, until }) {
   const resume = () => call("ResumeTask", { task: taskFor(t("Carry on with the task.")) });
@@ -80,18 +107,9 @@ export function drawNotice({ level, text, code, until }) {
     fixable && button(t("Open Settings"), () => openSettings("models"), "primary"),
     RESUMABLE.includes(code) ? button(t("Resume"), resume) : level === "error" && button(t("Try again"), resume),
   ].filter(Boolean);
-  // A provider's own words follow Pie's, on a line of their own.
-  const whole = fromHost(text);
-  const words =
-    whole === text
-      ? text
-          .split("\n")
-          .map((line) => fromHost(line))
-          .join("\n")
-      : whole;
   return notice(
     level,
-    words,
+    fromHost(text),
     until !== null && countdown(until),
     offers.length > 0 && h("div", { class: "actions offers" }, offers),
   );

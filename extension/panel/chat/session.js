@@ -44,9 +44,10 @@ export function startNew() {
 }
 
 /** @param {string} id */
-export function open(id) {
+export async function open(id) {
   if (id !== session.id) switchTo(id, true);
-  return load();
+  // Events keep the one on show up to date. Drawing it afresh would take a card from under the pointer.
+  if (!session.summary) await load();
 }
 
 /** @param {string} id @param {boolean} started */
@@ -64,6 +65,7 @@ function remember() {
 
 let poll = 0;
 
+/** The host answers in order, so the page holds every change announced before it, and none after. */
 async function load() {
   const { id } = session;
   clearTimeout(poll);
@@ -109,6 +111,7 @@ function note(summary) {
 }
 
 listen("ConversationChanged", ({ summary }) => note(summary));
+listen("ItemsRemoved", ({ conversation }) => conversation === session.id && attempt(load));
 listen("ConversationDeleted", ({ conversation }) => conversation === session.id && startNew());
 
 /** Call once the screens are listening. */

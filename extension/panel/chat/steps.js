@@ -1,16 +1,25 @@
 // The small things between messages: steps, reasoning and answered cards. Each is a line that opens.
 
 import { fill, h } from "../dom.js";
-import { fromHost, t } from "../i18n.js";
+import { fromHost, phraseFromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { code } from "../ui.js";
-import { cardBody, cardTitle } from "./cards.js";
+import { callText, cardBody, cardTitle } from "./cards.js";
 
 /** @import { Child } from "../dom.js" */
 
 // More lines than this fold into one when the work has moved on.
 const MOST_UNFOLDED = 3;
 const MARKS = /** @type {const} */ ({ done: "check", failed: "alert", rejected: "close", unknown: "alert" });
+
+// The plan and the question that these bring up say it all.
+const SELF_EVIDENT = ["update_plan", "ask_user"];
+
+/** @param {Wire.Item} item */
+export function isWorthShowing(item) {
+  return item.kind !== "step" || item.status === "failed" || !SELF_EVIDENT.includes(item.tool);
+}
 
 /** Details are built on first sight, as a step's result can be a whole page.
  * @param {string} status @param {Node} mark @param {Child} label @param {() => Child} details */
@@ -26,10 +35,13 @@ export function drawStep({ status, summary, tool, arguments: values, result, mil
   const notes = { failed: t("Failed"), rejected: t("Rejected"), unknown: t("Outcome unknown") };
   const note = status !== "running" && status !== "done" && h("span", { class: "step-note" }, notes[status]);
   const mark = status === "running" ? h("span", { class: "spinner" }) : icon(MARKS[status]);
-  return line(status, mark, [fromHost(summary), " ", note], () => [
+  return line(status, mark, [phraseFromHost(summary), " ", note], () => [
     status === "unknown" && h("p", null, t("This may or may not have happened. Pie has not repeated it.")),
-    code(`${tool} ${JSON.stringify(values, null, 2)}`),
-    result !== "" && Object.assign(code(result), { tabIndex: 0 }),
+    code(callText(tool, values)),
+    result !== "" &&
+      (status === "failed" || status === "rejected"
+        ? h("p", { class: "cause", tabIndex: 0 }, fromHost(result.replace(/^Error: /m, "")))
+        : Object.assign(code(result), { tabIndex: 0 })),
     milliseconds > 0 && h("p", { class: "hint" }, t("{count} ms", { count: Math.round(milliseconds) })),
   ]);
 }

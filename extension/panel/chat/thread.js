@@ -3,12 +3,13 @@
 import { fill, h } from "../dom.js";
 import { call, listen } from "../host.js";
 import { t } from "../i18n.js";
-import { attempt, button } from "../ui.js";
+import { button } from "../ui.js";
 import { drawOpenCard, drawQuestion } from "./cards.js";
 import { Answer, drawNotice, drawUser, drawWidget } from "./messages.js";
 import { Follower } from "./scrolling.js";
-import { isBusy, on, open, session } from "./session.js";
-import { drawAnsweredCard, drawReasoning, drawStep, StepGroup } from "./steps.js";
+import { isBusy, on, session } from "./session.js";
+import { drawAnsweredCard, drawReasoning, drawStep, isWorthShowing, StepGroup } from "./steps.js";
+import { working } from "./working.js";
 
 /** @typedef {{item: Wire.Item, node: HTMLElement, answer?: Answer, group?: StepGroup}} Entry */
 /** In the order shown. @type {Map<string, Entry>} */
@@ -22,7 +23,6 @@ let loaded = !session.started;
 const blocks = h("div", { class: "blocks" });
 const earlier = Object.assign(button(t("Show earlier messages"), loadEarlier, "quiet"), { hidden: true });
 const announcer = h("div", { class: "unseen", "aria-live": "polite" });
-const working = h("div", { class: "working", "aria-hidden": "true" }, h("i"), h("i"), h("i"));
 const content = h("div", { class: "column thread" }, earlier, blocks, working, announcer);
 export const thread = h(
   "div",
@@ -51,7 +51,7 @@ function draw(item, old) {
       return entry(drawWidget(item, session.id, old?.node));
     case "answer": {
       if (!item.streaming && !item.text && item.reasoning) return entry(drawReasoning(new Text(item.reasoning)));
-      const answer = new Answer(item, () => items().findLast((earlier) => earlier.kind === "user"));
+      const answer = new Answer(item, items);
       return { item, node: answer.element, answer };
     }
   }
@@ -60,6 +60,7 @@ function draw(item, old) {
 /** Puts an entry after the others. Returns the group that the next step should join.
  * @param {Entry} entry @param {ParentNode} parent @param {StepGroup} [group] */
 function place(entry, parent, group) {
+  if (joinsAnswer(entry.node, parent)) return undefined;
   if (!entry.node.matches(".step")) {
     // Reasoning in progress, and a card, may yet become lines of the same group.
     if (!isUndecided(entry)) group?.update(true);
@@ -72,6 +73,16 @@ function place(entry, parent, group) {
   entry.group.update(false);
   unfolded.add(entry.group);
   return entry.group;
+}
+
+/** What a task sent and what it used belong to its answer. @param {HTMLElement} node @param {ParentNode} parent */
+function joinsAnswer(node, parent) {
+  let last = parent.lastElementChild;
+  while (last?.matches(".widget")) last = last.previousElementSibling;
+  const tools = last?.querySelector(":scope.answer > .tools");
+  if (node.dataset.widget === "sent") tools?.before(node);
+  if (node.dataset.widget === "usage") tools?.append(node);
+  return node.parentElement !== null;
 }
 
 /** @param {Entry} entry */
@@ -108,7 +119,7 @@ function spoken(item) {
 }
 
 listen("ItemChanged", ({ conversation, item }) => {
-  if (conversation !== session.id || !loaded) return;
+  if (conversation !== session.id || !loaded || !isWorthShowing(item)) return;
   const { node } = show(item);
   if (item.kind === "user") follower.toEnd();
   else if (node.matches(".card")) follower.toStartOf(node);
@@ -118,11 +129,10 @@ listen("ItemChanged", ({ conversation, item }) => {
 listen("AnswerGrew", (change) => {
   if (change.conversation !== session.id || !loaded) return;
   const { item: id } = change;
-  const entry = entries.get(id) ?? show({ kind: "answer", id, text: "", reasoning: "", streaming: true, nodes: [] });
+  const blank = { text: "", reasoning: "", streaming: true, scripted: false, nodes: [] };
+  const entry = entries.get(id) ?? show({ kind: "answer", id, ...blank });
   entry.answer?.grow(change);
 });
-
-listen("ItemsRemoved", ({ conversation }) => conversation === session.id && attempt(() => open(conversation)));
 
 function clear() {
   entries = new Map();
@@ -139,13 +149,13 @@ on("switched", () => {
 });
 
 on("loaded", (page) => {
-  const shown = items().slice(-page.items.length);
+  const fresh = page.items.filter(isWorthShowing);
   // Reading it again, as after a restart, must not disturb a reader when nothing has changed.
-  if (loaded && JSON.stringify(shown) === JSON.stringify(page.items) && page.items.length) return;
+  if (loaded && fresh.length && JSON.stringify(items().slice(-fresh.length)) === JSON.stringify(fresh)) return;
   clear();
   loaded = true;
   earlier.hidden = !page.has_earlier;
-  for (const item of page.items) show(item);
+  for (const item of fresh) show(item);
   const card = blocks.querySelector(":scope > .card");
   if (card) follower.toStartOf(card);
 });
@@ -160,7 +170,7 @@ async function loadEarlier() {
   const [conversation, [before]] = [session.id, entries.keys()];
   const page = await call("OpenConversation", { conversation, before });
   if (conversation !== session.id || before !== entries.keys().next().value) return;
-  const [fragment, added] = [new DocumentFragment(), page.items.map((item) => draw(item))];
+  const [fragment, added] = [new DocumentFragment(), page.items.filter(isWorthShowing).map((item) => draw(item))];
   /** @type {StepGroup | undefined} */
   let group;
   for (const entry of added) group = place(entry, fragment, group);

@@ -3,13 +3,13 @@ import { t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { iconButton } from "../ui.js";
 
-/** Something that goes with the message. @param {import("../icons.js").IconName | Node} mark @param {string} label @param {() => void} remove */
+/** Something that goes with the message. @param {import("../icons.js").IconName | Node} mark @param {string} label @param {() => void} [remove] */
 export function chip(mark, label, remove) {
   return h(
     "span",
     { class: "chip", title: label },
     mark instanceof Node ? mark : icon(mark),
     h("span", { class: "clip" }, label),
-    iconButton("close", t("Remove {name}", { name: label }), remove),
+    remove && iconButton("close", t("Remove {name}", { name: label }), remove),
   );
 }

@@ -5,11 +5,11 @@ import { activity, isBusy, on, send, session, stop, taskFor } from "../chat/sess
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
 import { t } from "../i18n.js";
-import { attempt, confirmed, iconButton, pickFiles, toast } from "../ui.js";
+import { attempt, iconButton, pickFiles } from "../ui.js";
 import { chip } from "./chip.js";
 import { choices, mode, modeHint, modePicker, pickers, setMode } from "./choices.js";
-import { readDraft, writeDraft } from "./drafts.js";
-import { addFiles, files, setFiles } from "./files.js";
+import { dropDraft, readDraft, readDraftFiles, writeDraft, writeDraftFiles } from "./drafts.js";
+import { addFiles, files, setFiles, showFiles } from "./files.js";
 import { includePage, page } from "./page.js";
 import { Parameters } from "./parameters.js";
 import { Suggestions } from "./suggestions.js";
@@ -42,16 +42,12 @@ const currentKey = () => (session.started ? session.id : "new");
 let draftKey = currentKey();
 /** @type {import("./drafts.js").Draft["mode"]} */
 let pickedMode;
-/** The message being rewritten, and the draft that it displaced. @type {{item: string, text: string, files: Wire.Attachment[]} | null} */
+/** The message being rewritten, and the draft that it displaced. @type {{item: string, text: string, files: typeof files.list} | null} */
 let editing = null;
 /** @type {Parameters | null} */
 let parameters = null;
 /** Tabs by the words that name them in the text. @type {Map<string, number>} */
 const mentions = new Map();
-/** Too large for storage, so they last as long as the panel. @type {Map<string, Wire.Attachment[]>} */
-const draftFiles = new Map();
-/** The host keeps only their names. @type {Wire.Attachment[]} */
-let lastSentFiles = [];
 
 session.defaults = () => ({ ...choices, mode: mode(), tab: page.included ? page.tab?.id : null });
 
@@ -92,12 +88,15 @@ export function setText(text) {
 /** Takes on what a chosen suggestion brings: a tab, or a skill's inputs. @param {Wire.Suggestion} chosen */
 export function adopt({ insert, tab, parameters: schema }) {
   if (tab !== null) mentions.set(insert.trim(), tab);
-  if (schema && Object.keys(schema.properties ?? {}).length) {
-    parameters = new Parameters(insert.trim(), schema);
-    fill(extras, parameters.element);
-    parameters.controls[0].focus();
-  }
+  if (schema) askFor(insert.trim(), schema)?.controls[0].focus();
   changed();
+}
+
+/** @param {string} command @param {ConstructorParameters<typeof Parameters>[1]} schema */
+function askFor(command, schema) {
+  parameters = Object.keys(schema.properties ?? {}).length ? new Parameters(command, schema) : null;
+  fill(extras, parameters?.element);
+  return parameters;
 }
 
 /** @param {string} text */
@@ -106,9 +105,10 @@ function deliver(text) {
   if (question && !files.list.length)
     return call("AnswerQuestion", { conversation: session.id, item: question.id, answer: text });
   const named_tabs = [...mentions].filter(([words]) => text.includes(words)).map(([, tab]) => tab);
-  const extra = { attachments: [...files.list], named_tabs, params: parameters?.values() };
+  const extra = { attachments: files.list.filter(({ kept }) => !kept), named_tabs, params: parameters?.values() };
   sourceTabs.unshift(...named_tabs, ...(page.included && page.tab?.id ? [page.tab.id] : []));
-  if (editing) return call("ResendMessage", { item: editing.item, task: taskFor(text, extra) });
+  const kept_files = files.list.filter(({ kept }) => kept).map(({ name }) => name);
+  if (editing) return call("ResendMessage", { item: editing.item, task: taskFor(text, extra), kept_files });
   // Files go as a message of their own, which the task reads once it has its answer.
   return send(text, extra).then(
     () => question && call("AnswerQuestion", { conversation: session.id, item: question.id, answer: text }),
@@ -123,9 +123,8 @@ async function submit() {
   const delivered = deliver(typed.trim());
   const { id } = session;
   await delivered;
-  if (sentFiles.length) lastSentFiles = sentFiles;
   if (id !== session.id) {
-    for (const key of [id, "new"]) if (readDraft(key).text === typed) writeDraft(key, { text: "" });
+    for (const key of [id, "new"]) if (readDraft(key).text === typed) dropDraft(key);
     return;
   }
   pickedMode = undefined;
@@ -134,46 +133,39 @@ async function submit() {
   setText(input.value.startsWith(typed) ? input.value.slice(typed.length) : input.value);
 }
 
-/** Returns whether all of the message's files are still at hand. @param {Wire.UserItem} item */
-export function editMessage(item) {
-  editing = { text: input.value, files: files.list, ...editing, item: item.id };
-  const isLatest = context.items().findLast((each) => each.kind === "user" && each.attachments.length) === item;
-  setFiles(isLatest ? lastSentFiles.filter(({ name }) => item.attachments.includes(name)) : []);
-  setText(item.text);
-  const whole = files.list.length === item.attachments.length;
-  if (!whole) toast(t("Pie keeps only the names of files. Attach them again before you send."));
-  return whole;
+/** @param {Wire.UserItem} item */
+export function editMessage({ id, text, attachments, params }) {
+  editing = { text: input.value, files: files.list, ...editing, item: id };
+  showFiles(attachments.map((name) => ({ name, media_type: "", base64: "", kept: true })));
+  const inputs = Object.entries(params).map(([name, value]) => [name, { default: value }]);
+  askFor(text.split(/\s/)[0], { properties: Object.fromEntries(inputs), required: Object.keys(params) });
+  setText(text);
 }
 
 function stopEditing() {
   if (!editing) return;
   const draft = editing;
-  editing = null;
-  setFiles(draft.files);
+  editing = parameters = null;
+  showFiles(draft.files);
   setText(draft.text);
 }
 
-/** @param {Wire.UserItem | undefined} item */
-export async function retryMessage(item) {
-  if (!item) return;
-  const later = context.items().slice(context.items().indexOf(item));
-  const question = t("Run this task again from the start? What Pie has already done in the page is not undone.");
-  if (later.some(({ kind }) => kind === "card") && !(await confirmed(question, t("Run again")))) return;
-  if (editMessage(item)) await submit();
-}
-
 function loadDraft() {
-  const draft = readDraft(draftKey);
+  const [key, draft] = [draftKey, readDraft(draftKey)];
   [input.value, pickedMode, editing, parameters] = [draft.text, draft.mode, null, null];
   setMode(draft.mode ?? "normal");
-  setFiles(draftFiles.get(draftKey) ?? []);
+  showFiles([]);
   refresh();
+  attempt(async () => {
+    const saved = await readDraftFiles(key);
+    if (saved.length && key === draftKey && !editing) setFiles([...saved, ...files.list]);
+  });
 }
 
+files.onChange = () => editing || writeDraftFiles(draftKey, files.list);
+
 on("switched", () => {
-  draftFiles.set(draftKey, editing?.files ?? files.list);
   draftKey = currentKey();
-  lastSentFiles = [];
   includePage(true);
   loadDraft();
 });
@@ -183,8 +175,7 @@ on("loaded", (loaded) => setMode(pickedMode ?? loaded.mode));
 on("changed", () => {
   if (draftKey === currentKey()) return refresh();
   // Its first message has given the new conversation a draft of its own.
-  writeDraft(draftKey, { text: "" });
-  draftFiles.delete(draftKey);
+  dropDraft(draftKey);
   draftKey = currentKey();
   changed();
 });

@@ -6,15 +6,25 @@ import { toAttachment, toast } from "../ui.js";
 import { chip } from "./chip.js";
 
 // In base64 this stays well within the 64 MB that Chrome passes to a host.
-const MOST_MEGABYTES = 32;
+const MOST_MEGABYTES = 40;
 
-/** @typedef {Wire.Attachment & {excerpt?: string}} Attached */
-export const files = { element: h("span", { class: "file-chips" }), list: /** @type {Attached[]} */ ([]) };
+/** @typedef {Wire.Attachment & {excerpt?: string, kept?: true}} Attached One that is `kept` is with the host already. */
+export const files = {
+  element: h("span", { class: "file-chips" }),
+  list: /** @type {Attached[]} */ ([]),
+  onChange: () => {},
+};
+
+/** @param {Attached[]} list */
+export function showFiles(list) {
+  files.list = list;
+  fill(files.element, list.map(drawFile));
+}
 
 /** @param {Attached[]} list */
 export function setFiles(list) {
-  files.list = list;
-  fill(files.element, list.map(drawFile));
+  showFiles(list);
+  files.onChange();
 }
 
 /** @param {Attached} file */

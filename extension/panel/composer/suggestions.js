@@ -2,7 +2,8 @@
 
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
-import { ifFromHost, t } from "../i18n.js";
+import { ifFromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { page } from "./page.js";
 
 export class Suggestions {

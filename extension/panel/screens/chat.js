@@ -5,10 +5,9 @@ import { follower, items, thread } from "../chat/thread.js";
 import { composer, context, input } from "../composer/composer.js";
 import { addFiles } from "../composer/files.js";
 import { fill, h } from "../dom.js";
-import { call } from "../host.js";
-import { locale, t } from "../i18n.js";
-import { icon } from "../icons.js";
-import { attempt, button, iconButton, notice } from "../ui.js";
+import { t } from "../i18n.js";
+import { attempt, iconButton } from "../ui.js";
+import { needsYou, stateBanner, waiting } from "./banners.js";
 import { openSettings } from "./settings.js";
 import { trouble } from "./trouble.js";
 import { welcome } from "./welcome.js";
@@ -43,46 +42,21 @@ export function newConversation() {
   input.focus();
 }
 
-/** @param {number} time */
-export const longDate = (time) => new Date(time * 1000).toLocaleDateString(locale, { dateStyle: "medium" });
-
-/** @param {Wire.ConversationSummary} other */
-function needsYou(other) {
-  const label = h("span", { class: "grow clip" }, t("Needs you: {title}", { title: other.title }));
-  return h(
-    "button",
-    { class: "notice warning needs-you", onclick: () => attempt(() => open(other.id)) },
-    icon("shield"),
-    label,
-    icon("chevron"),
-  );
-}
-
 let announced = new Set();
 
 function draw() {
   const { summary, started, id } = session;
-  const waiting = [...session.active.values()].filter((other) => other.activity === "waiting");
-  const others = waiting.filter((other) => other.id !== id);
+  const others = waiting().filter((other) => other.id !== id);
   const fresh = others.find((other) => !announced.has(other.id) && (!started || isProgram(other.id)));
-  announced = new Set(waiting.map((other) => other.id));
+  announced = new Set(waiting().map((other) => other.id));
   title.textContent = summary?.title ?? (started ? "Pie" : t("New conversation"));
   chat.dataset.activity = started && !summary ? "loading" : activity();
   welcome.hidden = started;
   thread.hidden = !started;
-  const restore = () => call("ArchiveConversation", { conversation: id, archived: false });
   fill(
     banners,
-    others.map(needsYou),
-    activity() === "elsewhere" && notice("info", t("This task is running in another browser or a terminal.")),
-    summary?.expires
-      ? notice(
-          "info",
-          t("Archived. It will be deleted on {date}.", { date: longDate(summary.expires) }),
-          " ",
-          button(t("Restore"), restore),
-        )
-      : null,
+    others.map((other) => needsYou(other)),
+    stateBanner(),
   );
   // A card comes forward by itself only when that interrupts nothing.
   if (fresh && !isBusy() && !input.value) attempt(() => open(fresh.id));

@@ -5,10 +5,9 @@ import { reveal } from "../chat/thread.js";
 import { input } from "../composer/composer.js";
 import { fill, h, stylesheet } from "../dom.js";
 import { call, listen } from "../host.js";
-import { locale, t } from "../i18n.js";
+import { locale, longDate, t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { attempt, button, confirmed, download, explain, iconButton, notice } from "../ui.js";
-import { longDate } from "./chat.js";
 
 const PAGE = 100;
 const DAY_SECONDS = 24 * 3600;
@@ -43,6 +42,7 @@ const drawer = h(
   ),
 );
 drawer.onclick = ({ target }) => void (target === drawer && drawer.close());
+drawer.onkeydown = steer;
 document.body.append(drawer);
 await stylesheet(import.meta.resolve("../styles/history.css"));
 
@@ -77,6 +77,24 @@ function period(time) {
   const days = Math.ceil((new Date().setHours(0, 0, 0, 0) / 1000 - time) / DAY_SECONDS);
   if (days <= 7) return t(days <= 0 ? "Today" : days === 1 ? "Yesterday" : "Past week");
   return new Date(time * 1000).toLocaleDateString(locale, { year: "numeric", month: "long" });
+}
+
+/** @param {number} time */
+function shortDate(time) {
+  const date = new Date(time * 1000);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString(locale, { year, month: "short", day: "numeric" });
+}
+
+/** The arrow keys go from the search box through the rows, and Enter there opens the first. @param {KeyboardEvent} event */
+function steer(event) {
+  const stops = /** @type {HTMLElement[]} */ ([search, ...results.querySelectorAll(".conversation")]);
+  const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
+  if (at < 0 || event.isComposing) return;
+  if (event.key === "ArrowDown" || event.key === "ArrowUp") stops[at + (event.key === "ArrowUp" ? -1 : 1)]?.focus();
+  else if (event.key === "Enter" && at === 0) stops[1]?.click();
+  else return;
+  event.preventDefault();
 }
 
 function draw() {
@@ -121,18 +139,21 @@ function drawRow({ summary, item, excerpt }) {
   const state =
     activity === "waiting"
       ? h("span", { class: "badge warning" }, t("Needs you"))
-      : activity !== "idle" && h("span", { class: "badge" }, t("Running"));
+      : activity !== "idle"
+        ? h("span", { class: "badge" }, t("Running"))
+        : search.value.trim() !== "" && h("span", { class: "hint when" }, shortDate(summary.updated));
   const main = h(
     "button",
     { class: "conversation grow", "aria-current": id === session.id ? "true" : null, onclick: () => attempt(choose) },
-    h("span", { class: "name" }, h("span", { class: "clip", dir: "auto" }, title), state),
+    h("span", { class: "name" }, h("span", { class: "clip", dir: "auto" }, marked(title)), state),
     excerpt !== "" && h("span", { class: "hint excerpt" }, marked(excerpt)),
     expires !== null && h("span", { class: "hint" }, t("Will be deleted on {date}", { date: longDate(expires) })),
   );
   const toggleMenu = () => {
-    const wasOpen = row.querySelector(".menu")?.remove() ?? more.ariaExpanded === "true";
-    more.ariaExpanded = String(!wasOpen);
-    if (!wasOpen) row.append(drawMenu(summary, row));
+    const menu = row.querySelector(".menu");
+    more.ariaExpanded = String(!menu);
+    if (menu) menu.remove();
+    else row.append(drawMenu(summary, row));
   };
   const more = Object.assign(iconButton("more", t("Actions for {title}", { title }), toggleMenu), {
     ariaExpanded: "false",
@@ -141,10 +162,11 @@ function drawRow({ summary, item, excerpt }) {
   return row;
 }
 
-/** @param {string} excerpt */
-function marked(excerpt) {
+/** @param {string} text */
+function marked(text) {
   const words = search.value.match(/[\p{L}\p{N}]+/gu) ?? [];
-  return excerpt
+  if (!words.length) return text;
+  return text
     .split(new RegExp(`(${words.join("|")})`, "iu"))
     .map((part, index) => (index % 2 ? h("mark", null, part) : part));
 }

@@ -1,25 +1,35 @@
 // Settings: a list of sections, each drawn by its own module in settings/.
 
 import { SETTINGS_SECTIONS } from "../../shared/panel-parts.js";
+import { on } from "../chat/session.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { explain, iconButton, list, notice } from "../ui.js";
+import { explain, group, iconButton, list, notice } from "../ui.js";
+import { needsYou, waiting } from "./banners.js";
 
-/** @typedef {{name: string, title: string, order: number, render: () => Promise<Node>}} Section */
+/** @typedef {{name: string, title: string, topic: string, mark: import("../icons.js").IconName, order: number, render: () => Promise<Node>}} Section */
 
 const heading = h("h1", { class: "clip", tabIndex: -1 });
 const body = h("div", { class: "column stack" });
+const banners = h("div", { class: "banners column" });
 const screen = h(
   "div",
   { class: "screen settings", hidden: true },
   h("header", { class: "bar" }, iconButton("back", t("Back"), goBack), heading),
-  h("main", { class: "scroller" }, body),
+  h("main", null, banners, h("div", { class: "scroller" }, body)),
 );
 document.body.append(screen);
 
 /** @type {Section | undefined} */
 let current;
+/** Set while a section shows an editor in place of its overview. @type {(() => unknown) | null} */
+let leaveEditor = null;
+
+/** Makes Back leave a section's editor, or with null the section itself. @param {typeof leaveEditor} leave */
+export function setBack(leave) {
+  leaveEditor = leave;
+}
 
 /** @returns {Promise<Section[]>} */
 async function sections() {
@@ -35,25 +45,30 @@ export async function openSettings(name) {
   const all = await sections();
   const section = all.find((candidate) => candidate.name === name);
   current = section;
+  leaveEditor = null;
   const content = section ? await section.render().catch((error) => notice("error", explain(error))) : index(all);
   if (current !== section) return;
-  heading.textContent = t(section?.title ?? "Settings");
+  heading.textContent = section?.title ?? t("Settings");
   fill(body, content);
   show(true);
+  body.parentElement?.scrollTo(0, 0);
   heading.focus();
 }
 
 /** @param {Section[]} all */
 function index(all) {
-  const link = (/** @type {Section} */ { name, title }) =>
+  const link = (/** @type {Section} */ { name, title, mark }) =>
     h(
       "button",
       { class: "section-link", "data-section": name, onclick: () => openSettings(name) },
-      t(title),
+      icon(mark),
+      h("span", { class: "grow" }, title),
       icon("chevron"),
     );
   return [
-    list(all.map((section) => h("li", null, link(section)))),
+    ...[...Map.groupBy(all, ({ topic }) => topic)].map(([topic, members]) =>
+      group(topic, list(members.map((section) => h("li", null, link(section))))),
+    ),
     h("p", { class: "hint" }, `Pie ${chrome.runtime.getManifest().version}`),
   ];
 }
@@ -67,6 +82,7 @@ export function closeSettings() {
 }
 
 function goBack() {
+  if (leaveEditor) return leaveEditor();
   return current ? openSettings() : closeSettings();
 }
 
@@ -74,4 +90,17 @@ function goBack() {
 function show(shown) {
   for (const other of document.querySelectorAll(".screen")) other.toggleAttribute("hidden", shown);
   screen.hidden = !shown;
+  drawBanners();
 }
+
+function drawBanners() {
+  fill(banners, !screen.hidden && waiting().map((each) => needsYou(each, closeSettings)));
+}
+
+on("changed", drawBanners);
+// Not from an editor or a field, where it could lose what was typed.
+screen.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || leaveEditor || screen.querySelector(":is(input, textarea, select):focus")) return;
+  event.preventDefault();
+  goBack();
+});

@@ -5,7 +5,8 @@ import { adopt, setText } from "../composer/composer.js";
 import { isWebPage, page } from "../composer/page.js";
 import { fill, h } from "../dom.js";
 import { call, listen, watchStatus } from "../host.js";
-import { ifFromHost, t } from "../i18n.js";
+import { ifFromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { button } from "../ui.js";
 import { openSettings } from "./settings.js";
@@ -15,7 +16,7 @@ const MOST_SKILLS = 3;
 const ON_A_PAGE = [
   ["quote", t("Summarize this page")],
   ["search", t("What can I do on this page?")],
-  ["archive", t("Group my tabs by topic")],
+  ["tabs", t("Group my tabs by topic")],
 ];
 /** @type {typeof ON_A_PAGE} */
 const ELSEWHERE = [["info", t("What can you do for me?")], ON_A_PAGE[2]];
@@ -30,7 +31,7 @@ const greeting = h(
   starters,
 );
 const body = h("div", null, greeting);
-const tour = button(t("Take a tour"), () => openSettings("tutorials"), "quiet");
+const tour = button([icon("play"), t("Take a tour")], () => openSettings("tutorials"), "quiet");
 export const welcome = h("div", { class: "scroller welcome" }, h("div", { class: "column" }, body, tour));
 
 let ready = false;

@@ -2,12 +2,14 @@ import { fill, h } from "../dom.js";
 import { call, listen } from "../host.js";
 import { t } from "../i18n.js";
 import { actions, button, iconButton, list, row, select } from "../ui.js";
-import { deleteButton, paged } from "./skills/parts.js";
+import { deleteButton, paged } from "./common/parts.js";
 
-/** @import { Pages } from "./skills/parts.js" */
+/** @import { Pages } from "./common/parts.js" */
 
-export const title = "Agents";
-export const order = 32;
+export const title = t("Agents");
+export const topic = t("Assistant");
+export const mark = "agent";
+export const order = 12;
 
 const BEST_AGENT = "auto";
 const NO_AGENT = "none";

@@ -4,7 +4,9 @@ import { t } from "../i18n.js";
 import { toggle } from "../ui.js";
 
 export const title = t("CDP keyboard");
-export const order = 70;
+export const topic = t("More tools");
+export const mark = "pointer";
+export const order = 44;
 
 export async function render() {
   const { enabled } = await call("GetCdpSetting", {});

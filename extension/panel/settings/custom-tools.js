@@ -1,15 +1,18 @@
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
-import { fromHost, t } from "../i18n.js";
+import { fromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { Dashboard } from "../services/custom-tools/dashboard.js";
 import { runTool } from "../services/custom-tools/run.js";
 import { actions, button, code, field, form, iconButton, list, notice, row } from "../ui.js";
-import { deleteButton, editorActions, paged } from "./skills/parts.js";
+import { deleteButton, editorActions, paged } from "./common/parts.js";
 
-/** @import { Pages } from "./skills/parts.js" */
+/** @import { Pages } from "./common/parts.js" */
 
-export const title = "Custom tools";
-export const order = 62;
+export const title = t("Custom tools");
+export const topic = t("More tools");
+export const mark = "tool";
+export const order = 42;
 
 /** @type {Wire.CustomTool} */
 const EXAMPLE = {

@@ -2,12 +2,14 @@ import { h } from "../dom.js";
 import { call } from "../host.js";
 import { t } from "../i18n.js";
 import { actions, button, field, form, group, iconButton, list, row, toast, toggle } from "../ui.js";
-import { deleteButton, editorActions, paged } from "./skills/parts.js";
+import { deleteButton, editorActions, paged } from "./common/parts.js";
 
-/** @import { Pages } from "./skills/parts.js" */
+/** @import { Pages } from "./common/parts.js" */
 
-export const title = "Docs and profile";
-export const order = 34;
+export const title = t("Docs and profile");
+export const topic = t("Assistant");
+export const mark = "file";
+export const order = 14;
 
 export const render = () => paged(overview);
 

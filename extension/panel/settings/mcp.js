@@ -1,13 +1,16 @@
 import { fill, h } from "../dom.js";
 import { call, listen } from "../host.js";
-import { fromHost, t } from "../i18n.js";
+import { fromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { actions, button, field, fold, form, list, notice, select, toggle } from "../ui.js";
-import { deleteButton, editorActions, paged } from "./skills/parts.js";
+import { deleteButton, editorActions, paged } from "./common/parts.js";
 
-/** @import { Pages } from "./skills/parts.js" */
+/** @import { Pages } from "./common/parts.js" */
 
-export const title = "MCP servers";
-export const order = 60;
+export const title = t("MCP servers");
+export const topic = t("More tools");
+export const mark = "plug";
+export const order = 40;
 
 const TIMEOUTS = [15, 60, 300, 1800];
 const EXAMPLE = JSON.stringify({ mcpServers: { time: { command: "uvx", args: ["mcp-server-time"] } } }, null, 2);

@@ -3,6 +3,7 @@
 import { fill, h, stylesheet } from "../dom.js";
 import { call } from "../host.js";
 import { t } from "../i18n.js";
+import { setBack } from "../screens/settings.js";
 import { actions, button, confirmed, explain, field, form, group, list, notice, row, toast, toggle } from "../ui.js";
 import { providerForm } from "./models/provider-form.js";
 
@@ -10,6 +11,8 @@ export { renderFirstRun } from "./models/first-run.js";
 export { renderModelPicker } from "./models/picker.js";
 
 export const title = t("Models");
+export const topic = t("Assistant");
+export const mark = "chip";
 export const order = 10;
 
 stylesheet(import.meta.resolve("./models/models.css"));
@@ -18,6 +21,7 @@ export async function render() {
   const root = h("div", { class: "stack models" });
 
   async function refresh() {
+    setBack(null);
     try {
       const settings = await call("GetModelSettings", {});
       if (!settings.providers.length) return edit(settings);
@@ -30,6 +34,7 @@ export async function render() {
   /** @param {Wire.ModelSettings} settings @param {Wire.SavedProvider} [saved] */
   function edit(settings, saved) {
     const cancel = settings.providers.length ? button(t("Cancel"), refresh, "quiet") : null;
+    if (cancel) setBack(refresh);
     const name = saved?.form.name ?? "";
     const remove = async () => {
       if (!(await confirmed(t("Remove {name} and its saved keys?", { name }), t("Remove")))) return;

@@ -1,13 +1,19 @@
 import { open } from "../chat/session.js";
 import { fill, h } from "../dom.js";
 import { call, listen } from "../host.js";
-import { fromHost, locale, t } from "../i18n.js";
+import { fromHost } from "../host-text.js";
+import { locale, t } from "../i18n.js";
 import { closeSettings } from "../screens/settings.js";
-import { actions, attempt, button, confirmed, fold, list, row, toggle } from "../ui.js";
+import { actions, attempt, button, fold, iconButton, list, row, toggle } from "../ui.js";
+import { deleteButton, paged } from "./common/parts.js";
 import { describeTimetable, scheduleForm } from "./schedules/form.js";
 
+/** @import { Pages } from "./common/parts.js" */
+
 export const title = t("Schedules");
-export const order = 45;
+export const topic = t("Automation");
+export const mark = "clock";
+export const order = 22;
 
 /** @param {number} seconds */
 function moment(seconds) {
@@ -25,58 +31,46 @@ function runRow({ at, conversation, status, answer, changed }, running) {
   );
 }
 
-export async function render() {
-  const root = h("div", { class: "stack" });
-  let editing = false;
+/** @type {() => unknown} */
+let redraw = () => {};
+listen("SchedulesChanged", () => attempt(redraw));
 
-  /** @param {Wire.Schedule} [schedule] */
-  const edit = (schedule) => {
-    editing = true;
-    fill(root, scheduleForm(schedule, showAll));
-  };
+export const render = () => paged(overview);
 
-  /** @param {Wire.Schedule} schedule */
-  const card = (schedule) => {
-    const { id, text, timetable, enabled, next_run, runs, running } = schedule;
-    const remove = async () =>
-      (await confirmed(t("Delete this schedule?"), t("Delete"))) && call("DeleteSchedule", { id });
-    const next = enabled ? t("Next: {moment}", { moment: moment(next_run) }) : t("Paused");
-    const switchTo = (/** @type {boolean} */ on) => call("SaveSchedule", { draft: { ...schedule, enabled: on } });
-    const history = fold(t("History"), list(runs.map((run, index) => runRow(run, running && !index))));
-    history.open = running;
-    return h(
-      "div",
-      { class: "box stack" },
-      toggle(text.slice(0, 120), enabled, switchTo, `${describeTimetable(timetable)} · ${next}`),
-      runs.length > 0 && history,
-      actions(
-        button(t("Delete"), remove, "quiet"),
-        button(t("Edit"), () => edit(schedule)),
-        !running && button(t("Run now"), () => call("RunSchedule", { id })),
-      ),
-    );
-  };
-
+/** @param {Pages} pages */
+async function overview(pages) {
+  const boxes = h("div", { class: "stack" });
   const draw = async () => {
     const schedules = await call("ListSchedules", {});
-    const about = t(
-      "A schedule runs in a background tab while the browser is open. It never approves a card: it waits for you.",
-    );
-    if (editing) return;
-    fill(
-      root,
-      h("p", { class: "hint" }, about),
-      schedules.map(card),
-      actions(button(t("Add schedule"), () => edit(), "primary")),
-    );
+    fill(boxes, schedules.length ? schedules.map((each) => describe(each, pages)) : list([], t("No schedules yet.")));
   };
-  const showAll = () => {
-    editing = false;
-    return draw();
-  };
-
+  redraw = () => boxes.isConnected && draw();
   await draw();
-  /** @type {() => void} */
-  const stop = listen("SchedulesChanged", () => (root.isConnected ? attempt(draw) : stop()));
-  return root;
+  const about = t(
+    "A schedule runs in a background tab while the browser is open. It never approves a card: it waits for you.",
+  );
+  const add = () => pages.open(scheduleForm(undefined, pages));
+  return [h("p", { class: "hint" }, about), boxes, actions(button(t("Add schedule"), add, "primary"))];
+}
+
+/** @param {Wire.Schedule} schedule @param {Pages} pages */
+function describe(schedule, pages) {
+  const { id, text, timetable, enabled, next_run, runs, running } = schedule;
+  const name = text.slice(0, 120);
+  const next = enabled ? t("Next: {moment}", { moment: moment(next_run) }) : t("Paused");
+  const switchTo = (/** @type {boolean} */ on) => call("SaveSchedule", { draft: { ...schedule, enabled: on } });
+  const history = fold(t("History"), list(runs.map((run, index) => runRow(run, running && !index))));
+  history.open = running;
+  return h(
+    "div",
+    { class: "box stack" },
+    toggle(name, enabled, switchTo, `${describeTimetable(timetable)} · ${next}`),
+    runs.length > 0 && history,
+    actions(
+      !running && button(t("Run now"), () => call("RunSchedule", { id })),
+      h("span", { class: "grow" }),
+      iconButton("edit", t("Edit {name}", { name }), () => pages.open(scheduleForm(schedule, pages))),
+      deleteButton(name, () => call("DeleteSchedule", { id }), pages),
+    ),
+  );
 }

@@ -4,7 +4,9 @@ import { t } from "../i18n.js";
 import { attempt, field, toggle } from "../ui.js";
 
 export const title = t("Scripts");
-export const order = 46;
+export const topic = t("Automation");
+export const mark = "code";
+export const order = 24;
 
 export async function render() {
   let settings = await call("GetScriptSettings", {});

@@ -3,8 +3,10 @@ import { call } from "../host.js";
 import { t } from "../i18n.js";
 import { actions, button, confirmed, field, form, group, list, row, select } from "../ui.js";
 
-export const title = "Saved secrets";
-export const order = 21;
+export const title = t("Saved secrets");
+export const topic = t("Safety");
+export const mark = "key";
+export const order = 32;
 
 const kinds = () => ({
   password: t("Password"),

@@ -4,8 +4,10 @@ import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { actions, button, group, list, row } from "../ui.js";
 
-export const title = "Keyboard shortcuts";
-export const order = 95;
+export const title = t("Keyboard shortcuts");
+export const topic = t("Help");
+export const mark = "keyboard";
+export const order = 52;
 
 /** @param {string} job @param {string | undefined} keys */
 const shortcut = (job, keys) => row(job, null, h("kbd", { class: "badge" }, keys || t("Not set")));

@@ -1,6 +1,7 @@
 import { h } from "../dom.js";
 import { call } from "../host.js";
-import { fromHost, t } from "../i18n.js";
+import { fromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import {
   actions,
   button,
@@ -17,13 +18,15 @@ import {
   toast,
   toggle,
 } from "../ui.js";
+import { filterFor, paged } from "./common/parts.js";
 import { skillEditor, skillViewer } from "./skills/editor.js";
-import { filterFor, paged } from "./skills/parts.js";
 
-/** @import { Pages } from "./skills/parts.js" */
+/** @import { Pages } from "./common/parts.js" */
 
-export const title = "Skills";
-export const order = 30;
+export const title = t("Skills");
+export const topic = t("Automation");
+export const mark = "spark";
+export const order = 20;
 
 // What one message to the host can carry, as base64.
 const LARGEST_UPLOAD = 40_000_000;

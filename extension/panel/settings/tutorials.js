@@ -1,11 +1,14 @@
 import { h } from "../dom.js";
 import { call } from "../host.js";
-import { fromHost, t } from "../i18n.js";
+import { fromHost } from "../host-text.js";
+import { t } from "../i18n.js";
 import { closeSettings } from "../screens/settings.js";
 import { button, list, row } from "../ui.js";
 
-export const title = "Tutorials";
-export const order = 90;
+export const title = t("Tutorials");
+export const topic = t("Help");
+export const mark = "play";
+export const order = 50;
 
 export async function render() {
   const rows = (await call("ListTutorials", {})).map(({ name, title, about }) => {

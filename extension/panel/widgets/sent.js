@@ -8,11 +8,10 @@ export function render({ rows, more }) {
   const lines = rows.map(({ ok, text }) =>
     h(
       "div",
-      {},
+      { class: "sent-line" },
       h("span", { class: `badge ${ok ? "success" : "error"}` }, ok ? t("Sent") : t("Failed")),
-      " ",
       h("span", { class: "mono" }, text),
     ),
   );
-  return h("div", { class: "stack hint" }, lines, more > 0 && t("and {count} more", { count: more }));
+  return h("div", { class: "hint" }, lines, more > 0 && t("and {count} more", { count: more }));
 }

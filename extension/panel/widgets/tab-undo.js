@@ -1,7 +1,8 @@
 import { h } from "../dom.js";
 import { call } from "../host.js";
-import { fromHost, t } from "../i18n.js";
-import { actions, button } from "../ui.js";
+import { fromHost } from "../host-text.js";
+import { t } from "../i18n.js";
+import { button, list, row } from "../ui.js";
 
 /** @param {{change: string, text: string}} data */
 export function render({ change, text }) {
@@ -9,5 +10,5 @@ export function render({ change, text }) {
     await call("UndoTabChange", { change });
     undo.replaceWith(h("span", { class: "badge" }, t("Undone")));
   });
-  return actions(h("span", { class: "grow" }, fromHost(text)), undo);
+  return list([row(fromHost(text), null, undo)]);
 }

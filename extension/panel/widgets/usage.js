@@ -1,5 +1,6 @@
 // What a task used, and the exact request that the model was sent.
 
+import { usageLine } from "../chat/working.js";
 import { fill, h, stylesheet } from "../dom.js";
 import { call } from "../host.js";
 import { locale, t } from "../i18n.js";
@@ -12,14 +13,6 @@ stylesheet(import.meta.resolve("./usage.css"));
 
 /** @param {Wire.TaskUsage} usage @param {{conversation: string}} context */
 export function render(usage, { conversation }) {
-  const short = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 });
-  const count = `${usage.estimated ? "≈" : ""}${short.format(usage.input + usage.output)}`;
-  const cost = usage.cost === null ? "" : `$${usage.cost.toFixed(usage.cost < 0.1 ? 4 : 2)}`;
-  const summary = [
-    t("{count} tokens", { count }),
-    usage.cached && t("{percent}% cached", { percent: Math.round((100 * usage.cached) / usage.input) }),
-    cost && cost + (usage.unpriced_tokens ? "+" : ""),
-  ];
   const detail = t("Requests: {requests}. Tokens in: {input}. Tokens out: {output}.", {
     requests: usage.requests,
     input: usage.input.toLocaleString(locale),
@@ -29,7 +22,7 @@ export function render(usage, { conversation }) {
   const show = async () => fill(sent, sentView(await call("GetSentRequest", { conversation })));
   fill(sent, actions(button(t("What was sent"), show)));
   const content = h("div", { class: "stack" }, h("p", null, usage.models.join(", "), h("br"), detail), sent);
-  return h("div", { class: "usage" }, fold(summary.filter(Boolean).join(" · "), content));
+  return h("div", { class: "usage" }, fold(usageLine(usage), content));
 }
 
 /** @param {Wire.SentRequest | null} request */

@@ -2,11 +2,11 @@ import { h, uniqueId } from "../../dom.js";
 import { call } from "../../host.js";
 import { t } from "../../i18n.js";
 import { field, form, select, toggle } from "../../ui.js";
-import { checklist, editorActions } from "../skills/parts.js";
+import { checklist, editorActions } from "../common/parts.js";
 
 const META_TOOLS = ["list_skills", "create_skill", "update_skill", "delete_skill"];
 
-/** @param {Wire.Agent | null} agent @param {import("../skills/parts.js").Pages} pages */
+/** @param {Wire.Agent | null} agent @param {import("../common/parts.js").Pages} pages */
 export async function agentEditor(agent, pages) {
   const [shelf, allDocs] = await Promise.all([call("ListSkills", {}), call("ListDocs", {})]);
   const model = await modelFields(agent);

@@ -31,7 +31,7 @@ export async function renderFirstRun(onReady) {
   return h(
     "div",
     { class: "stack models first-run" },
-    h("h1", null, t("Choose a model")),
+    h("h1", null, h("img", { src: "../icons/pie.svg", alt: "", width: 28, height: 28 }), t("Choose a model")),
     h("p", { class: "hint" }, t("Pie has no server. Your messages and pages go straight to the model you choose.")),
     local,
     chrome,

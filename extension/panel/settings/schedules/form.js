@@ -1,7 +1,8 @@
 import { h } from "../../dom.js";
 import { call } from "../../host.js";
 import { locale, t } from "../../i18n.js";
-import { actions, button, field, form, select } from "../../ui.js";
+import { field, form, select } from "../../ui.js";
+import { editorActions } from "../common/parts.js";
 
 const WEEK = [0, 1, 2, 3, 4, 5, 6];
 const INTERVALS = [5, 15, 30, 60, 240, 720];
@@ -25,8 +26,8 @@ export function describeTimetable(timetable) {
   return timetable.minutes ? repetition(timetable) : `${repetition(timetable)} ${timetable.at}`;
 }
 
-/** @param {Wire.Schedule | undefined} schedule @param {() => unknown} close */
-export function scheduleForm(schedule, close) {
+/** @param {Wire.Schedule | undefined} schedule @param {import("../common/parts.js").Pages} pages */
+export function scheduleForm(schedule, pages) {
   const current = schedule?.timetable ?? { minutes: null, at: "09:00", days: WEEK };
   const offered = [
     ...INTERVALS.map((minutes) => ({ minutes, days: WEEK })),
@@ -52,7 +53,7 @@ export function scheduleForm(schedule, close) {
     const timetable = { ...chosen(), at: at.value };
     const [id, enabled] = [schedule?.id ?? crypto.randomUUID(), schedule?.enabled ?? true];
     await call("SaveSchedule", { draft: { id, enabled, text: text.value, url: url.value.trim(), timetable } });
-    await close();
+    await pages.back();
   };
   return form(
     save,
@@ -60,6 +61,6 @@ export function scheduleForm(schedule, close) {
     field(t("Start page"), url, t("Optional. Pie may use this site without asking.")),
     field(t("Repeat"), repeat),
     time,
-    actions(button(t("Cancel"), close), button(t("Save"), null, "primary")),
+    editorActions(pages),
   );
 }

@@ -4,9 +4,9 @@ import { h } from "../../dom.js";
 import { call } from "../../host.js";
 import { t } from "../../i18n.js";
 import { actions, button, code, download, field, fold, form, iconButton, notice, toggle } from "../../ui.js";
-import { checklist, deleteButton, editorActions } from "./parts.js";
+import { checklist, deleteButton, editorActions } from "../common/parts.js";
 
-/** @import { Pages } from "./parts.js" */
+/** @import { Pages } from "../common/parts.js" */
 
 const pretty = (/** @type {object | undefined} */ value) =>
   value && Object.keys(value).length ? JSON.stringify(value, null, 2) : "";

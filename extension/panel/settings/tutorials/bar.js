@@ -3,7 +3,8 @@
 import { open, session } from "../../chat/session.js";
 import { fill, h, stylesheet } from "../../dom.js";
 import { call } from "../../host.js";
-import { fromHost, t } from "../../i18n.js";
+import { fromHost, phraseFromHost } from "../../host-text.js";
+import { t } from "../../i18n.js";
 import { icon } from "../../icons.js";
 import { actions, attempt, button, code, fold, iconButton } from "../../ui.js";
 
@@ -48,7 +49,13 @@ function preview({ details, message }) {
 /** @param {Wire.TourCheck} check */
 function checkLine({ text, passed }) {
   const verdict = h("span", { class: "unseen" }, passed ? t("Yes:") : t("No:"));
-  return h("li", { class: passed ? "passed" : "failed" }, icon(passed ? "check" : "close"), verdict, fromHost(text));
+  return h(
+    "li",
+    { class: passed ? "passed" : "failed" },
+    icon(passed ? "check" : "close"),
+    verdict,
+    phraseFromHost(text),
+  );
 }
 
 /** @param {Wire.TourState} tour */

@@ -1,7 +1,8 @@
-// Pieces that the Skills, Agents and Docs sections share.
+// Pieces that the sections of Settings share.
 
 import { fill, h, stylesheet } from "../../dom.js";
 import { t } from "../../i18n.js";
+import { setBack } from "../../screens/settings.js";
 import { actions, button, confirmed, iconButton } from "../../ui.js";
 
 stylesheet(import.meta.resolve("./parts.css"));
@@ -17,10 +18,12 @@ export async function paged(overview) {
   const pages = {
     open(editor) {
       fill(root, editor);
-      root.scrollIntoView();
-      root.querySelector("input")?.focus();
+      setBack(pages.back);
+      root.closest(".scroller")?.scrollTo(0, 0);
+      /** @type {HTMLElement | null} */ (root.querySelector("input, textarea"))?.focus();
     },
     async back() {
+      setBack(null);
       fill(root, await overview(pages));
       if (root.isConnected) root.querySelector("button")?.focus();
     },

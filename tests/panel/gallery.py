@@ -1,0 +1,280 @@
+"""Pictures of every screen, for looking at: `python -m tests.panel.gallery FOLDER en|zh [SCENE...]`.
+
+Each is taken light and dark at 360 px, and at 480 and 900 px. Only the model is scripted.
+"""
+
+import asyncio
+import json
+import os
+import re
+import sys
+import tempfile
+import threading
+from contextlib import closing
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.support.model import ScriptedModel, call
+from tests.support.panel import side_panel
+from tests.support.web import Reply, Web
+
+LOOKS = [(360, "light"), (360, "dark"), (480, "dark"), (900, "light")]
+ORDER = """<title>New order · Tea Shop</title><form method=post action=/orders><label>Name <input name=name></label>
+<label>Note <textarea name=note></textarea></label><button>Place order</button></form><a href=/>Delivery</a>"""
+ANSWER = """## Three teas under $25
+
+The shop says "every tin is packed on the day that you order it", so all are **fresh**.
+
+| Tea | Origin | Price |
+|---|---|--:|
+| Rooibos | South Africa | $12 |
+| 乌龙茶 | Taiwan | $23 |
+
+1. Order by `17:00`
+2. See [delivery](https://tea.test/delivery)
+
+> Delivery is free over $40.
+
+```python
+total = sum(tea.price for tea in basket if tea.in_stock and not tea.gift)
+```"""
+SCRIPT = 'navigate("{url}")\nfill_form(fields={{"{label}": params["name"]}}, submit="Place order")\n'
+SKILL = "---\nname: {name}\ndescription: Orders tea for somebody\nallowed-tools: navigate fill_form\n{more}---\n"
+INPUTS = "parameters: {properties: {name: {type: string}, gift: {type: boolean}}, required: [name]}\n"
+
+
+class Gallery:
+    def __init__(self, folder, panel, model, web):
+        self.folder, self.panel, self.model, self.web, self.page = folder, panel, model, web, panel.page
+
+    async def take(self, name):
+        await self.page.mouse.move(0, 0)
+        for width, scheme in LOOKS:
+            await self.page.set_viewport_size({"width": width, "height": 720})
+            await self.panel.screenshot(self.folder / f"{width}-{scheme}-{name}.png", scheme)
+        await self.page.set_viewport_size({"width": 360, "height": 720})
+
+    async def task(self, text, *turns):
+        await self.panel.reset()
+        await self.panel.tab.goto(self.web.page(ORDER))
+        self.model.turns[:] = turns
+        await self.panel.send(text)
+
+    async def card(self, name, choice="approve"):
+        await expect(self.panel.card.locator("[data-choice=approve]")).to_be_enabled()
+        await self.take(name)
+        await self.panel.decide(choice)
+
+    async def ended(self, name):
+        await self.panel.idle()
+        await self.take(name)
+
+    def skill(self, name, label="Name", more=""):
+        folder = self.panel.desktop.home / "skills" / name
+        (folder / "scripts").mkdir(parents=True, exist_ok=True)
+        (folder / "SKILL.md").write_text(SKILL.format(name=name, more=more))
+        (folder / "scripts/main.py").write_text(SCRIPT.format(url=self.panel.tab.url, label=label))
+
+    async def first_run(self):
+        await self.page.locator(".first-run").wait_for()
+        await self.take("first-run")
+        await self.page.locator("#history").click()
+        await self.page.locator(".results .empty").wait_for()
+        await self.take("drawer-empty")
+        await self.task("Summarize this page")
+        await self.ended("no-model")
+
+    async def writing(self):
+        await self.panel.tab.goto(self.web.page(ORDER))
+        self.skill("order-gift", more=INPUTS)
+        await self.take("greeting")
+        await self.panel.input.press_sequentially("/")
+        await self.page.locator("#suggestion-0").wait_for()
+        await self.take("suggestions")
+        await self.page.get_by_role("option", name="/order-gift").click()
+        await self.panel.attach("customers of the spring season.csv", "name\nAda")
+        await self.page.select_option("#mode", "rehearsal")
+        await self.take("inputs")
+        await self.page.select_option("#mode", "normal")
+        await self.page.locator(".file-chips button").click()
+
+    async def answers(self):
+        await self.task("Which teas cost under $25?", call("read_page"), ANSWER)
+        await self.ended("answer")
+        await self.page.locator(".usage summary").click()
+        await self.take("usage")
+        release = threading.Event()
+        plan = ["Open the order form", "Fill it in for Ada", "Check the receipt"]
+        steps = [
+            call("update_plan", todo=plan),
+            call("snapshot"),
+            call("update_plan", done=plan[:1], todo=plan[1:]),
+            call("click", target="Pay"),
+        ]
+        order = call("fill_form", fields={"Name": "Ada Lovelace", "Note": "Ring twice"}, submit="Place order")
+        done = call("update_plan", done=plan)
+        await self.task(
+            "Order Oolong for Ada", steps, lambda _: release.wait(60) and order, done, "The order is placed."
+        )
+        await self.page.locator(".step.failed > summary").click()
+        await self.take("running")
+        await self.page.locator(".step.failed > summary").click()
+        release.set()
+        await self.card("card")
+        await self.ended("done")
+        await self.page.locator("[data-widget=save-skill] button").click()
+        await self.take("save-skill")
+
+    async def asking(self):
+        await self.task(
+            "Look at the other shop", call("navigate", url=self.web.origin("other.test") + "/?q=tea"), "No."
+        )
+        await self.card("card-reach", "reject")
+        await self.panel.idle()
+        await self.task(
+            "Book a delivery", call("ask_user", question="Which day suits you?", options=["Monday", "Friday"])
+        )
+        await self.page.locator(".question").wait_for()
+        await self.take("question")
+        await self.page.locator("#new").click()
+        await self.take("needs-you")
+        await self.task(
+            "Tidy up",
+            call("group_tabs", groups={"Tea": [await self.tab_id()]}),
+            call("save_file", name="teas.csv", content="a,b\n1,2"),
+            "Done.",
+        )
+        await self.card("card-tabs")
+        await self.ended("tabs-and-file")
+
+    async def tab_id(self):
+        return await self.page.evaluate("async () => (await chrome.tabs.query({active: true}))[0].id")
+
+    async def programs(self):
+        await self.panel.tab.goto(self.web.page(ORDER))
+        self.skill("order")
+        self.skill("old-order", label="Customer")
+        await self.panel.attach("guests.csv", "name\nAda\nGrace\nEdsger\n")
+        await self.panel.send(f"/order {self.panel.tab.url}")
+        await self.panel.decide("approve")
+        await self.card("card-rows")
+        await self.ended("rows")
+        await self.panel.reset()
+        self.model.script(call("fill_form", fields={"Name": "Ada"}, submit="Place order"), "Ordered.")
+        await self.panel.send("/old-order name=Ada")
+        await self.panel.decide("approve")
+        await self.ended("repair")
+
+    async def drawer(self):
+        await self.task("Which teas cost under $25?", ANSWER)
+        await self.panel.idle()
+        await self.page.locator("#history").click()
+        await self.page.locator(".results .icon-button").first.click()
+        await self.take("drawer")
+        await self.page.locator(".menu button").last.click()
+        await self.take("confirm")
+        await self.page.keyboard.press("Escape")
+        await self.page.locator(".menu button").nth(2).click()
+        await self.page.get_by_role("searchbox").fill("tea")
+        await self.page.locator(".results .hint").first.wait_for()
+        await self.take("search")
+        await self.page.keyboard.press("Escape")
+        await self.page.keyboard.press("Escape")
+        await self.take("archived")
+
+    async def settings(self):
+        await self.panel.call("SaveAgent", agent={"name": "Buyer", "description": "Buys tea for the office."})
+        await self.panel.call("RestrictSite", kind="blocked", site="bank.example")
+        timetable = {"minutes": None, "at": "09:00", "days": [0, 1, 2, 3, 4]}
+        draft = {"id": "a", "enabled": True, "text": "Check the price of Oolong", "url": "", "timetable": timetable}
+        await self.panel.call("SaveSchedule", draft=draft)
+        await self.panel.call("AddMcpServers", config=json.dumps({"mcpServers": {"stock": {"command": "no-such"}}}))
+        await self.page.locator("#settings").click()
+        await self.page.locator("[data-section=models]").wait_for()
+        await self.take("settings")
+        for name in await self.page.locator("[data-section]").evaluate_all("all => all.map(a => a.dataset.section)"):
+            section = await self.panel.settings(name)
+            await self.take(f"settings-{name}")
+            if await (opener := section.locator(".primary[type=button]")).count() == 1:
+                await opener.click()
+                await section.locator("[type=submit]").first.wait_for()
+                await self.take(f"settings-{name}-new")
+
+    async def tours(self):
+        section = await self.panel.settings("tutorials")
+        await section.get_by_role("button").first.click()
+        tour = self.page.locator(".tour")
+        await tour.wait_for()
+        await self.take("tour")
+        for name in ("tour-passed", "tour-failed"):
+            self.model.script("Assam.")
+            await tour.locator(".primary").click()
+            await expect(tour).to_have_attribute("data-phase", re.compile("passed|failed"))
+            await self.take(name)
+            if name == "tour-passed":
+                await tour.locator(".primary").click()
+                await expect(tour).to_have_attribute("data-phase", "ready")
+        await self.panel.call("EndTour")
+
+    async def trouble(self):
+        await self.task("Summarize this page")
+        await self.ended("model-error")
+        release = threading.Event()
+        self.web.add("/orders", lambda _: release.wait(60) and Reply("Thanks"))
+        await self.task("Place the order", call("click", target="Place order"))
+        await self.panel.decide("approve")
+        (await self.panel.desktop.host()).kill()
+        release.set()
+        await self.page.locator(".step.unknown > summary").click()
+        await self.take("interrupted")
+        database = self.panel.desktop.home / "pie.db"
+        for file in database.parent.glob("pie.db*"):
+            file.unlink()
+        database.write_text("Not a database. " * 100)
+        (await self.panel.desktop.host()).kill()
+        await self.page.locator(".trouble .actions button").click()
+        await expect(self.page.locator(".trouble")).to_contain_text("pie.db")
+        await self.take("no-host")
+
+    async def first_page(self):
+        await self.panel.tab.goto(self.page.url.replace("panel/", "welcome/"))
+        for scheme in ("light", "dark"):
+            await self.panel.tab.emulate_media(color_scheme=scheme)
+            await self.panel.tab.screenshot(path=self.folder / f"page-{scheme}.png")
+
+
+SCENES = [
+    "first_run",
+    "writing",
+    "answers",
+    "asking",
+    "programs",
+    "drawer",
+    "settings",
+    "tours",
+    "first_page",
+    "trouble",
+]
+
+
+async def main(folder, language, *scenes):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as home, closing(ScriptedModel()) as model, closing(Web()) as web:
+        async with side_panel(Path(home), chinese=language == "zh") as panel:
+            gallery = Gallery(Path(folder), panel, model, web)
+            for scene in scenes or SCENES:
+                provider = scene != "first_run" and await panel.add_model(model)
+                try:
+                    await getattr(gallery, scene)()
+                except Exception as error:
+                    print(f"{scene}: {error}")
+                    await gallery.take(f"failed-{scene}")
+                if scene != "trouble":
+                    await panel.reset()
+                    await (panel.call("RemoveProvider", name=provider) if provider else asyncio.sleep(0))
+
+
+if __name__ == "__main__":
+    os.environ.update(PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", PIE_LOCAL_SERVERS="")
+    asyncio.run(main(*sys.argv[1:]))

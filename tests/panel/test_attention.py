@@ -1,0 +1,67 @@
+"""A card reaches the user wherever they are in the panel, and a running task says what it has used."""
+
+import threading
+
+from playwright.async_api import expect
+
+from tests.support.desktop import eventually
+from tests.support.model import call
+
+FORM = "<form method=post action=/save><button>Save</button></form>"
+SAVE = call("click", target="Save")
+SESSION = "(await import('./chat/session.js'))"
+
+
+async def test_a_card_raised_while_its_conversation_loads_is_shown_and_stays(panel, model, web):
+    release = threading.Event()
+    await panel.tab.goto(web.page(FORM))
+    model.script(lambda _: release.wait(60) and SAVE, "Saved.")
+    await panel.send("Save it")
+    await eventually(lambda: model.requests)
+    [active] = await panel.call("ActiveConversations")
+    await panel.page.locator("#new").click()
+    host = await panel.desktop.host()
+    host.suspend()
+    try:
+        release.set()
+        await panel.page.evaluate(f"async (id) => void {SESSION}.open(id)", active["id"])
+        await expect(panel.page.locator(".chat")).to_have_attribute("data-activity", "loading")
+    finally:
+        host.resume()
+    await panel.card.get_by_role("textbox").fill("Not yet")
+    await panel.page.evaluate(f"async (id) => {SESSION}.open(id)", active["id"])
+    await expect(panel.card.get_by_role("textbox")).to_have_value("Not yet")
+    await panel.decide("approve")
+    assert await panel.answer() == "Saved."
+
+
+async def test_settings_says_that_a_card_waits_and_usage_shows_meanwhile(panel, model, web):
+    await panel.tab.goto(web.page(FORM))
+    model.script(SAVE, "Saved.")
+    await panel.send("Save it")
+    await expect(panel.page.locator(".working")).to_contain_text("tokens")
+    await panel.settings("skills")
+    await panel.page.get_by_role("button", name="Needs you: Save it").click()
+    await panel.decide("approve")
+    await expect(panel.page.locator(".answer .usage")).to_contain_text("tokens")
+    await expect(panel.page.locator(".working")).to_be_hidden()
+
+
+async def test_back_leaves_an_editor_and_keys_lead_out_of_settings_and_through_the_drawer(panel, model):
+    model.script("Blue.")
+    await panel.send("Name a colour")
+    await panel.idle()
+    await panel.page.locator("#new").click()
+    section = await panel.settings("schedules")
+    await section.get_by_role("button", name="Add schedule").click()
+    await panel.page.get_by_role("button", name="Back").click()
+    await expect(section.get_by_role("button", name="Add schedule")).to_be_focused()
+    await panel.page.keyboard.press("Escape")
+    await expect(panel.page.get_by_role("heading", name="Settings")).to_be_focused()
+    await panel.page.keyboard.press("Escape")
+    await expect(panel.input).to_be_focused()
+    await panel.page.keyboard.press("Control+k")
+    await panel.page.locator(".conversation").first.wait_for()
+    await panel.page.keyboard.press("ArrowDown")
+    await panel.page.keyboard.press("Enter")
+    await expect(panel.answers).to_have_text(["Blue."])

@@ -1,0 +1,65 @@
+"""Editing, retrying and resuming, and drafts, with everything that goes with a message."""
+
+import json
+
+from playwright.async_api import expect
+
+from tests.support.desktop import eventually
+
+SKILL = "---\nname: greet\ndescription: Greets\nparameters: {properties: {who: {type: string}}}\n---\nGreet {{who}}."
+
+
+def last_request(model):
+    return json.dumps(model.requests[-1]["messages"])
+
+
+async def test_files_go_again_after_a_failure_a_retry_and_an_edit(panel, model):
+    await panel.attach("a.txt", "alpha-1")
+    await panel.attach("b.txt", "beta-2")
+    await panel.send("Read these")
+    await panel.page.locator(".notice.error").wait_for()
+    await panel.page.reload()
+    model.script("One.", "Two.")
+    await panel.page.get_by_role("button", name="Edit and resend").click()
+    await panel.page.get_by_role("button", name="Remove a.txt").click()
+    await panel.attach("c.txt", "gamma-3")
+    await panel.input.press("Enter")
+    await expect(panel.answers).to_have_text(["One."])
+    await panel.page.get_by_role("button", name="Answer again").click()
+    await expect(panel.answers).to_have_text(["Two."])
+    await expect(panel.page.locator(".user .chip")).to_have_text(["b.txt", "c.txt"])
+    assert [text in last_request(model) for text in ("alpha-1", "beta-2", "gamma-3")] == [False, True, True]
+
+
+async def test_a_skills_inputs_are_shown_and_go_again(panel, model):
+    folder = panel.desktop.home / "skills/greet"
+    folder.mkdir(parents=True)
+    (folder / "SKILL.md").write_text(SKILL)
+    model.script("One.", "Two.", "Three.")
+    await panel.input.press_sequentially("/gree")
+    await panel.page.get_by_role("option", name="/greet").click()
+    await panel.page.keyboard.type("Grace\n")
+    await panel.page.get_by_role("button", name="Answer again").click()
+    await expect(panel.answers).to_have_text(["Two."])
+    assert "Greet Grace." in last_request(model)
+    await panel.page.get_by_role("button", name="Edit and resend").click()
+    await expect(panel.page.get_by_label("who")).to_have_value("Grace")
+    await panel.page.get_by_label("who").fill("Ada")
+    await panel.page.keyboard.press("Enter")
+    await expect(panel.answers).to_have_text(["Three."])
+    await expect(panel.page.locator(".user .chip")).to_have_text("who: Ada")
+    assert "Greet Ada." in last_request(model)
+
+
+async def test_a_drafts_files_outlast_the_panel_until_they_are_sent(panel, model):
+    def stored():
+        return panel.page.evaluate("async () => (await import('./composer/drafts.js')).readDraftFiles('new')")
+
+    await panel.attach("a.txt", "alpha-1")
+    await eventually(stored)
+    await panel.page.reload()
+    await expect(panel.page.locator(".file-chips")).to_have_text("a.txt")
+    model.script("Read.")
+    await panel.send("Read it")
+    assert await panel.answer() == "Read." and "alpha-1" in last_request(model)
+    assert await stored() == []
