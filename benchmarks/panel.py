@@ -23,7 +23,7 @@ from pie_host.store.conversations import Conversations
 from pie_host.store.database import Database
 from tests.support.desktop import eventually
 from tests.support.model import ScriptedModel
-from tests.support.panel import Panel, find_panel, side_panel
+from tests.support.panel import Panel, side_panel
 from tests.support.web import Reply
 
 RUNS = 3
@@ -81,17 +81,9 @@ def fill(home: Path) -> None:
 async def reopen(panel: Panel, *, cold: bool) -> list[float]:
     """Milliseconds from the toolbar click until the message box is painted, the rest is drawn, and the host answers."""
     browser = panel.desktop
-    session = await browser.browser.new_browser_cdp_session()
-
-    async def targets(kind: str) -> list[dict[str, str]]:
-        return list((await session.send("Target.getTargets", {"filter": [{"type": kind}]}))["targetInfos"])
-
-    async def is_closed() -> bool:
-        return not any("/panel/" in target["url"] for target in await targets("page"))
-
     with suppress(Error):
         await panel.page.evaluate("window.close()")
-    await eventually(is_closed)
+    await eventually(browser.is_panel_closed)
     if cold:
         host = await browser.host()
         workers = await panel.tab.context.new_cdp_session(panel.tab)
@@ -99,12 +91,13 @@ async def reopen(panel: Panel, *, cold: bool) -> list[float]:
         await workers.send("ServiceWorker.stopAllWorkers")
         await asyncio.to_thread(psutil.wait_procs, [host], 5)
     await asyncio.sleep(0.5)
-    tab = (await targets("tab"))[0]["targetId"]
+    tab = (await browser.targets("tab"))[0]["targetId"]
+    session = await browser.browser.new_browser_cdp_session()
     clicked = time.time() * 1000
     await session.send("Extensions.triggerAction", {"id": EXTENSION_ID, "targetId": tab})
     # Attaching sooner would slow down what is being timed.
     await asyncio.sleep(1.2)
-    panel.page = await find_panel(browser)
+    panel.page = await browser.find_panel()
     await panel.page.wait_for_function("() => performance.getEntriesByName('connected').length")
     return [mark - clicked for mark in await panel.page.evaluate(MARKS)]
 

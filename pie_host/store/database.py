@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,12 @@ def spaced(text: str) -> str:
 class Database:
     def __init__(self, home: Path) -> None:
         self.path = private_folder(home) / "pie.db"
+        # The home folder can be one that others may read, such as a project's. SQLite explains any failure below.
+        with suppress(OSError):
+            # Closing any descriptor of an open database would drop this process's locks on it.
+            if not self.path.exists():
+                self.path.touch(0o600)
+            self.path.chmod(self.path.stat().st_mode & 0o600)
         self.leases = Leases(home / "leases")
         with self._explained():
             self._connection = sqlite3.connect(self.path, isolation_level=None, timeout=10)

@@ -116,6 +116,16 @@ async def test_the_settings_of_format_3_open_whole(home):
         await host.close()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_only_its_owner_can_read_the_database_in_a_shared_folder(home):
+    home.mkdir(0o755)
+    for _ in ("new", "made by an earlier Pie"):
+        with closing(Database(home)) as database:
+            chat(Conversations(database), "c", "Private")
+            assert {file.stat().st_mode & 0o077 for file in home.glob("pie.db*")} == {0}
+        (home / "pie.db").chmod(0o644)
+
+
 def test_files_go_with_their_message(store):
     conversation = store.begin("c", "Read")
     messages = [UserItem(text="Read"), UserItem(text="Again")]

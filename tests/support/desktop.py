@@ -37,22 +37,36 @@ class Desktop:
         await page.goto(url)
         return page
 
-    async def open_panel(self):
-        """Click Pie's toolbar button. Returns the side panel, as a Playwright page."""
+    async def command(self, method, **params):
+        """A DevTools command to the browser itself."""
         session = await self.browser.new_browser_cdp_session()
+        try:
+            return await session.send(method, params)
+        finally:
+            await session.detach()
 
-        async def targets(kind):
-            return (await session.send("Target.getTargets", {"filter": [{"type": kind}]}))["targetInfos"]
+    async def targets(self, kind):
+        return (await self.command("Target.getTargets", filter=[{"type": kind}]))["targetInfos"]
 
-        async def is_panel_open():
-            return any("/panel/" in target["url"] for target in await targets("page"))
+    async def is_panel_open(self):
+        return any("/panel/" in target["url"] for target in await self.targets("page"))
 
-        tab = (await targets("tab"))[0]["targetId"]
-        await session.send("Extensions.triggerAction", {"id": EXTENSION_ID, "targetId": tab})
-        await eventually(is_panel_open)
-        # Only a connection made after it opened sees the panel as a page.
+    async def is_panel_closed(self):
+        return not await self.is_panel_open()
+
+    async def click_toolbar_button(self):
+        tab = (await self.targets("tab"))[0]["targetId"]
+        await self.command("Extensions.triggerAction", id=EXTENSION_ID, targetId=tab)
+
+    async def find_panel(self):
+        """The panel, once it is open, as a Playwright page. Only a connection made after that sees it."""
+        await eventually(self.is_panel_open)
         fresh = await self._playwright.chromium.connect_over_cdp(self._endpoint)
         return next(page for page in fresh.contexts[0].pages if "/panel/" in page.url)
+
+    async def open_panel(self):
+        await self.click_toolbar_button()
+        return await self.find_panel()
 
     async def host(self):
         """The host process, once it is up."""

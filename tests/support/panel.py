@@ -83,12 +83,6 @@ class Panel:
         await self.page.screenshot(path=path, animations="disabled")
 
 
-async def find_panel(browser):
-    """The page of a panel that is already open. Only a new connection sees it."""
-    fresh = await browser._playwright.chromium.connect_over_cdp(browser._endpoint)
-    return next(page for page in fresh.contexts[0].pages if "/panel/" in page.url)
-
-
 async def open_panel(browser):
     page = await browser.open_panel()
     await page.locator("#settings").wait_for()
