@@ -47,6 +47,22 @@ async def test_settings_says_that_a_card_waits_and_usage_shows_meanwhile(panel, 
     await expect(panel.page.locator(".working")).to_be_hidden()
 
 
+async def test_a_long_run_of_steps_shows_its_latest_and_then_folds(panel, model, web):
+    release = threading.Event()
+    await panel.tab.goto(web.page("<button onclick='this.after(1)'>More</button>"))
+    model.script(
+        [*[call("click", target="More")] * 11, call("click", target="Nowhere")], lambda _: release.wait(60) and "Done."
+    )
+    await panel.send("Go on")
+    await expect(panel.page.locator(".steps > summary")).to_have_text("12 steps, 1 failed")
+    await expect(panel.page.locator(".step:visible")).to_have_count(8)
+    release.set()
+    await panel.idle()
+    await expect(panel.page.locator(".step:visible")).to_have_count(0)
+    await panel.page.locator(".steps > summary").click()
+    await expect(panel.page.locator(".step:visible")).to_have_count(12)
+
+
 async def test_back_leaves_an_editor_and_keys_lead_out_of_settings_and_through_the_drawer(panel, model):
     model.script("Blue.")
     await panel.send("Name a colour")

@@ -28,12 +28,17 @@ export function callText(tool, values) {
 
 /** Everything that the card says, in full. @param {Wire.Card} card */
 export function cardBody(card) {
-  const detail = (/** @type {Wire.CardDetail} */ { label, value, from_page }) =>
+  const detail = (/** @type {Wire.CardDetail} */ { label, value, was, from_page }) =>
     h(
       "div",
       { class: value.length > 80 || value.includes("\n") ? "long" : "" },
       h("dt", null, isolated(from_page ? label : phraseFromHost(label))),
-      h("dd", null, value ? isolated(value) : h("span", { class: "hint" }, t("(empty)"))),
+      h(
+        "dd",
+        null,
+        was && [h("del", { class: "hint" }, isolated(was)), " → "],
+        value ? isolated(value) : h("span", { class: "hint" }, t("(empty)")),
+      ),
     );
   const tab = (/** @type {Wire.CardTab} */ { title, origin, outside }) =>
     h(

@@ -4,13 +4,16 @@ import { fill, h } from "../dom.js";
 import { fromHost, phraseFromHost } from "../host-text.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { code } from "../ui.js";
+import { button, code } from "../ui.js";
 import { callText, cardBody, cardTitle } from "./cards.js";
 
 /** @import { Child } from "../dom.js" */
 
 // More lines than this fold into one when the work has moved on.
 const MOST_UNFOLDED = 3;
+const MOST_WHILE_RUNNING = 8;
+// What the user is reading, or must check.
+const KEPT_IN_VIEW = "[open], .unknown, .running";
 const MARKS = /** @type {const} */ ({ done: "check", failed: "alert", rejected: "close", unknown: "alert" });
 
 // The plan and the question that these bring up say it all.
@@ -65,22 +68,58 @@ export function drawReasoning(reasoning) {
 }
 
 export class StepGroup {
-  lines = h("div", { class: "lines" });
+  #counts = { lines: 0, steps: 0, failed: 0 };
+  /** The newest lines, while the earlier ones are hidden. @type {HTMLElement[] | null} */
+  #latest = [];
+  #earlier = Object.assign(
+    button(t("Show earlier steps"), () => this.#showAll(), "quiet"),
+    { hidden: true },
+  );
+  #lines = h("div", { class: "lines" }, this.#earlier);
   #label = h("span");
   #summary = h("summary", { hidden: true }, icon("chevron"), this.#label);
-  element = h("details", { class: "fold steps", open: true }, this.#summary, this.lines);
+  element = h("details", { class: "fold steps", open: true }, this.#summary, this.#lines);
 
-  /** @param {boolean} finished */
-  update(finished) {
-    const count = (/** @type {string} */ selector) => this.lines.querySelectorAll(selector).length;
-    const steps = count(":scope > :not(.decided, .reasoning)");
-    const long = steps > 1 && this.lines.childElementCount > MOST_UNFOLDED;
-    const failed = count(":scope > .failed");
-    this.#summary.hidden = !long;
-    this.#label.textContent = failed
-      ? t("{steps} steps, {failed} failed", { steps, failed })
-      : t("{steps} steps", { steps });
-    // What the user is reading, or must check, stays in view.
-    if (finished && long && !count(":scope > :is([open], .unknown, .running)")) this.element.open = false;
+  /** @param {HTMLElement} node */
+  add(node) {
+    this.#lines.append(node);
+    this.#count(node, 1);
+    if (!this.#latest || this.#latest.push(node) <= MOST_WHILE_RUNNING) return;
+    const oldest = this.#latest.shift();
+    if (!oldest || oldest.matches(KEPT_IN_VIEW)) return;
+    oldest.hidden = true;
+    this.#earlier.hidden = false;
+  }
+
+  /** @param {HTMLElement} old @param {HTMLElement} node */
+  replaced(old, node) {
+    node.hidden = old.hidden;
+    this.#latest &&= this.#latest.map((each) => (each === old ? node : each));
+    this.#count(old, -1);
+    this.#count(node, 1);
+  }
+
+  /** The work has moved on. */
+  finish() {
+    if (this.#summary.hidden || this.#lines.querySelector(`:scope > :is(${KEPT_IN_VIEW})`)) return;
+    this.element.open = false;
+    this.#showAll();
+  }
+
+  #showAll() {
+    if (this.#earlier.matches(":focus")) this.#summary.focus();
+    for (const node of this.#lines.querySelectorAll(":scope > .step[hidden]")) node.removeAttribute("hidden");
+    this.#earlier.hidden = true;
+    this.#latest = null;
+  }
+
+  /** @param {HTMLElement} node @param {1 | -1} change */
+  #count(node, change) {
+    const counts = this.#counts;
+    counts.lines += change;
+    if (!node.matches(".decided, .reasoning")) counts.steps += change;
+    if (node.matches(".failed")) counts.failed += change;
+    this.#summary.hidden = counts.steps < 2 || counts.lines <= MOST_UNFOLDED;
+    this.#label.textContent = counts.failed ? t("{steps} steps, {failed} failed", counts) : t("{steps} steps", counts);
   }
 }

@@ -63,14 +63,13 @@ function place(entry, parent, group) {
   if (joinsAnswer(entry.node, parent)) return undefined;
   if (!entry.node.matches(".step")) {
     // Reasoning in progress, and a card, may yet become lines of the same group.
-    if (!isUndecided(entry)) group?.update(true);
+    if (!isUndecided(entry)) group?.finish();
     parent.append(entry.node);
     return isUndecided(entry) ? group : undefined;
   }
   entry.group = group && parent.lastChild === group.element ? group : new StepGroup();
   if (entry.group !== group) parent.append(entry.group.element);
-  entry.group.lines.append(entry.node);
-  entry.group.update(false);
+  entry.group.add(entry.node);
   unfolded.add(entry.group);
   return entry.group;
 }
@@ -103,7 +102,7 @@ function show(item) {
     if (old.node.hasAttribute("open")) entry.node.toggleAttribute("open", true);
     old.node.replaceWith(entry.node);
     entry.group = old.group;
-    entry.group?.update(false);
+    entry.group?.replaced(old.node, entry.node);
   }
   // Never to the next card's buttons.
   const heir = item.kind === "step" ? entry.node.querySelector("summary") : document.querySelector("textarea");
@@ -134,9 +133,15 @@ listen("AnswerGrew", (change) => {
   entry.answer?.grow(change);
 });
 
+// The session reads the conversation again, and that page takes the place of all that is shown.
+listen("ItemsRemoved", ({ conversation }) => {
+  if (conversation === session.id) loaded = false;
+});
+
 function clear() {
   entries = new Map();
   lastGroup = undefined;
+  unfolded.clear();
   earlier.hidden = true;
   fill(blocks);
   fill(announcer);
@@ -162,7 +167,7 @@ on("loaded", (page) => {
 
 on("changed", () => {
   if (isBusy()) return;
-  for (const group of unfolded) group.update(true);
+  for (const group of unfolded) group.finish();
   unfolded.clear();
 });
 
@@ -174,7 +179,7 @@ async function loadEarlier() {
   /** @type {StepGroup | undefined} */
   let group;
   for (const entry of added) group = place(entry, fragment, group);
-  group?.update(true);
+  group?.finish();
   entries = new Map([...added, ...entries.values()].map((entry) => [entry.item.id, entry]));
   follower.keepingPlace(() => {
     blocks.prepend(fragment);
