@@ -27,14 +27,14 @@ export const phraseFromHost = (text) => fitWhole(text, patterns).text;
 /** For text that a model or a user may have written, which a short pattern would match by chance. @param {string} text */
 export function ifFromHost(text) {
   const fit = fitWhole(text, patterns);
-  return fit.weight < UNMISTAKABLE ? text : fit.text;
+  return fit.weight >= UNMISTAKABLE || text.startsWith("/") ? fit.text : text;
 }
 
-/** Cuts the text between sentences, where that lets the catalogue know most of it.
+/** Cuts the text between sentences, and after a tool's name, where that lets the catalogue know most of it.
  * @param {string} text @param {typeof patterns} among @returns {Fit} */
 function fitAll(text, among) {
   if (!catalogue.size || text.length > LONGEST_TEXT) return { text, weight: 0 };
-  const pieces = text.split(/(?<=[.?!] |\n)/);
+  const pieces = text.split(/(?<=[.?!] |\n|^\w+: )/);
   const best = [{ text: "", weight: 0 }];
   for (let end = 1; end <= pieces.length; end++) {
     for (let start = Math.max(0, end - LONGEST_ENTRY); start < end; start++) {

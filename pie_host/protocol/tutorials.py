@@ -55,6 +55,8 @@ class PlayStep(HostRequest[TourState]):
     """Answers once the step has passed or failed. It can be played again."""
 
     model: ModelChoice = Field(default_factory=ModelChoice)
+    # The step's message in the user's language.
+    message: str | None = None
 
 
 class NextStep(HostRequest[TourState | None]):

@@ -1,14 +1,22 @@
 import json
 import re
-from pathlib import Path
 
+import pytest
 from playwright.async_api import expect
 
+from tests.panel.host_text import ROOT, catalogue
 from tests.support.model import call
 from tests.support.panel import side_panel
 
-PANEL = Path(__file__).parents[2] / "extension/panel"
-CATALOGUE = {key: text for file in PANEL.glob("zh/*.json") for key, text in json.loads(file.read_bytes()).items()}
+PANEL = ROOT / "extension/panel"
+CATALOGUE = catalogue()
+SKILL = "---\nname: note\ndescription: Notes\nallowed-tools: fill_form\n---\n"
+
+
+@pytest.fixture(scope="module")
+async def shared_panel(tmp_path_factory):
+    async with side_panel(tmp_path_factory.mktemp("panel"), chinese=True) as opened:
+        yield opened
 
 
 def test_every_string_in_the_panel_has_chinese_with_the_same_placeholders():
@@ -19,19 +27,62 @@ def test_every_string_in_the_panel_has_chinese_with_the_same_placeholders():
     assert [key for key, text in CATALOGUE.items() if set(names(key)) != set(names(text))] == []
 
 
-async def test_cards_and_errors_are_chinese_but_what_came_from_the_page_is_untouched(home, web, model):
+async def test_cards_and_errors_are_chinese_but_what_came_from_the_page_is_untouched(panel, web, model):
     url = web.page("<form method=post><label>Address <input name=a></label><button>Delete</button></form>")
-    async with side_panel(home, url, chinese=True) as panel:
-        await panel.add_model(model)
-        value = "Stop {name} $&"
-        model.script(
-            call("fill_form", fields={"Address": value}, submit="Delete"), call("ask_user", question="Read it again?")
-        )
-        await panel.send("Settings")
-        card = await panel.decide("reject")
-        assert all(part in card for part in ("需要你批准", "Address", value, "Delete"))
-        assert not any(english in card for english in ("Fill in", "submits", "Sent to"))
-        await expect(panel.page.locator(".question h2")).to_have_text("Read it again?")
-        await panel.page.locator("#stop").click()
-        await expect(panel.page.locator(".blocks > .notice")).to_contain_text("已停止")
-        await expect(panel.page.locator(".user .bubble")).to_have_text("Settings")
+    await panel.tab.goto(url)
+    value = "Stop {name} $&"
+    model.script(
+        call("fill_form", fields={"Address": value}, submit="Delete"), call("ask_user", question="Read it again?")
+    )
+    await panel.send("Settings")
+    card = await panel.decide("reject")
+    assert all(part in card for part in ("需要你批准", "Address", value, "Delete"))
+    assert not any(english in card for english in ("Fill in", "submits", "Sent to"))
+    await expect(panel.page.locator(".question h2")).to_have_text("Read it again?")
+    await panel.page.locator("#stop").click()
+    await expect(panel.page.locator(".blocks > .notice")).to_contain_text("已停止")
+    await expect(panel.page.locator(".user .bubble")).to_have_text("Settings")
+
+
+async def test_a_scripts_questions_errors_and_row_summary_are_chinese(panel, web):
+    folder = panel.desktop.home / "skills/note"
+    (folder / "scripts").mkdir(parents=True)
+    (folder / "SKILL.md").write_text(SKILL)
+    (folder / "scripts/main.py").write_text('fill_form(fields={params["field"]: "x"})')
+    await panel.tab.goto(web.page("<label>City <input></label>"))
+    await panel.send("/note ")
+    await expect(panel.page.locator(".question h2")).to_have_text(re.compile("^/note 需要 field"))
+    await panel.send("City")
+    await panel.idle()
+    await panel.attach("rows.csv", "field\nCity\nStreet\n")
+    await panel.send("/note ")
+    summary = panel.page.locator(".blocks > .notice").last
+    await expect(summary).to_contain_text("已完成 1 行。1 行失败。")
+    await expect(summary).to_contain_text("页面上没有符合“Street”的字段")
+    await panel.attach("good.csv", "field\nCity\n")
+    await panel.send("/note ")
+    await expect(panel.answers.last).to_contain_text("共 1 行")
+
+
+async def test_a_failed_step_says_why_in_chinese_and_the_models_words_are_its_own(panel, web, model):
+    await panel.tab.goto(web.page("<button disabled>Stopped.</button>"))
+    model.script(call("click", target="Stopped."), "The tab is empty. Navigate to a page first.")
+    await panel.send("Press it")
+    assert await panel.answer() == "The tab is empty. Navigate to a page first."
+    await panel.page.locator(".step.failed > summary").click()
+    await expect(panel.page.locator(".cause")).to_contain_text('"Stopped." 已被禁用。')
+
+
+async def test_every_entry_is_found_again_once_its_placeholders_are_filled(panel):
+    """One pattern must not take another's sentences."""
+    filled = {
+        re.sub(r"\{_?(\w+)\}", r"<\1>", key): re.sub(r"\{_?(\w+)\}", r"<\1>", text) for key, text in CATALOGUE.items()
+    }
+    translate = "async (all) => all.map((await import('./host-text.js')).phraseFromHost)"
+    found = dict(zip(filled, await panel.page.evaluate(translate, list(filled)), strict=True))
+    shapes = [re.sub("<.*?>", "", key) for key in filled]
+    assert {
+        key: found[key]
+        for key, shape in zip(filled, shapes, strict=True)
+        if shapes.count(shape) == 1 and found[key] != filled[key]
+    } == {}

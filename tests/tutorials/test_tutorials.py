@@ -149,4 +149,5 @@ def test_the_check_approves_only_what_the_step_is_about(tool, origin, choice):
 def test_every_text_has_its_chinese():
     chinese = json.loads((bundled("extension") / "panel/zh/tutorials.json").read_text(encoding="utf-8"))
     texts = [text for each in lessons().values() for text in (each.title, each.about, *(s.say for s in each.steps))]
+    texts += [step.send for each in lessons().values() for step in each.steps if step.send and step.send[0] != "/"]
     assert [text for text in texts if text not in chinese] == []

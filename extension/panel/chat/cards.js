@@ -14,6 +14,12 @@ const MOST_TABS_UNFOLDED = 6;
 /** Right-to-left text must not reorder what stands beside it. @param {string} text */
 const isolated = (text) => h("bdi", null, text);
 
+/** A value is shown as it is, but for Pie's note on where it was cut. @param {string} value */
+const withCutNoted = (value) =>
+  value.replace(/\((\S+) more characters are not shown\)$/, (_, count) =>
+    t("({count} more characters are not shown)", { count }),
+  );
+
 /** A card for several calls joins their summaries, and has a "Then" for each after the first. @param {Wire.Card} card */
 export function cardTitle({ title, details }) {
   const parts = title.split("; ");
@@ -37,7 +43,7 @@ export function cardBody(card) {
         "dd",
         null,
         was && [h("del", { class: "hint" }, isolated(was)), " → "],
-        value ? isolated(value) : h("span", { class: "hint" }, t("(empty)")),
+        value ? isolated(withCutNoted(value)) : h("span", { class: "hint" }, t("(empty)")),
       ),
     );
   const tab = (/** @type {Wire.CardTab} */ { title, origin, outside }) =>

@@ -71,7 +71,7 @@ class Tutorials(Feature):
 
     @handles
     async def play(self, client: Client, request: PlayStep) -> TourState:
-        return await self._current().play(client, request.model)
+        return await self._current().play(client, request)
 
     @handles
     async def advance(self, client: Client, request: NextStep) -> TourState | None:

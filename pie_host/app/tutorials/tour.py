@@ -14,8 +14,8 @@ from pie_host.protocol.browser import CloseTabs, CreateTab, GetTab, LoadUrl
 from pie_host.protocol.conversations import DeleteConversation
 from pie_host.protocol.custom_tools import RunCustomTool
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.tasks import ModelChoice, Outcome, StartTask
-from pie_host.protocol.tutorials import TourChanged, TourCheck, TourState
+from pie_host.protocol.tasks import Outcome, StartTask
+from pie_host.protocol.tutorials import PlayStep, TourChanged, TourCheck, TourState
 from pie_host.tools.waiting import load_url
 
 if TYPE_CHECKING:
@@ -37,11 +37,11 @@ class Tour:
         self._job: asyncio.Task[Outcome] | None = None
         self.state = self._state_at(1, None)
 
-    async def play(self, client: Client, model: ModelChoice) -> TourState:
+    async def play(self, client: Client, asked: PlayStep) -> TourState:
         if self.state.phase != "running":
             self.state.phase, self.state.checks = "running", []
             self.announce()
-            self._playing = self._host.spawn(self._play(client, model))
+            self._playing = self._host.spawn(self._play(client, asked))
         # The step goes on when the panel closes.
         await asyncio.wait(filter(None, [self._playing]))
         return self.state
@@ -86,7 +86,7 @@ class Tour:
             origin=self._site.origin,
         )
 
-    async def _play(self, client: Client, model: ModelChoice) -> None:
+    async def _play(self, client: Client, asked: PlayStep) -> None:
         state, step = self.state, self._lesson.steps[self.state.step - 1]
         passed = False
         try:
@@ -95,7 +95,7 @@ class Tour:
                 await self._open_panel()
             tab = await self._open(step.open) if step.open else None
             if step.send:
-                request = StartTask(text=step.send, tab=tab, agent=step.agent, model=model)
+                request = StartTask(text=asked.message or step.send, tab=tab, agent=step.agent, model=asked.model)
                 state.checks = await self._send(step, request, client)
             passed = all(check.passed for check in state.checks)
         except PieError as error:

@@ -43,7 +43,10 @@ export function draw(tour) {
 /** @param {Wire.TourState} tour */
 function preview({ details, message }) {
   const files = details.map(({ label, value }) => h("div", { class: "field" }, h("h3", null, label), code(value)));
-  return [files.length > 0 && fold(t("What this adds"), h("div", { class: "stack" }, files)), message && code(message)];
+  return [
+    files.length > 0 && fold(t("What this adds"), h("div", { class: "stack" }, files)),
+    message && code(t(message)),
+  ];
 }
 
 /** @param {Wire.TourCheck} check */
@@ -62,7 +65,7 @@ function checkLine({ text, passed }) {
 function buttons({ phase, step, steps, message }) {
   const next = () => call("NextStep", {});
   const play = async () => {
-    const played = await call("PlayStep", { model: session.defaults().model });
+    const played = await call("PlayStep", { model: session.defaults().model, message: message && t(message) });
     if (played.phase === "passed" && !message && step < steps) await next();
   };
   const onward = step < steps ? t("Next") : t("Finish");
