@@ -24,12 +24,15 @@ export const SERVICES = [
 export const CATALOGUES = [
   "acting.json",
   "ecosystem.json",
+  "file-errors.json",
   "guard.json",
   "host.json",
   "models.json",
+  "page-errors.json",
   "panel.json",
   "programs.json",
   "skills.json",
   "tabs.json",
+  "task-errors.json",
   "tutorials.json"
 ];

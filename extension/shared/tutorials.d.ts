@@ -30,6 +30,7 @@ declare namespace Wire {
   }
   interface PlayStep {
     model?: ModelChoice;
+    message?: string | null;
   }
   interface NextStep {
   }

@@ -67,7 +67,7 @@ def catalogue():
 def is_translated(text, keys):
     """A sentence needs an entry of its own, and a fragment one that holds it. An entry may spell a value out."""
     # Pie's own sentences can stand before or after it.
-    text = re.sub(r"^\{\}…? (?=[A-Z(])|(?<=[.?]) ?\{\}$", "", text)
+    text = re.sub(r"^\{\}(… | (?=[A-Z]))|(?<=[.?]) ?\{\}$", "", text)
     pattern = re.compile(".*".join(map(re.escape, text.split("{}"))))
     is_sentence = text.endswith((".", "?")) and not text[0].islower()
     return any(map(pattern.fullmatch if is_sentence else pattern.search, keys))

@@ -23,6 +23,9 @@ def test_every_string_in_the_panel_has_chinese_with_the_same_placeholders():
     sources = (file.read_text(encoding="utf-8") for file in PANEL.rglob("*.js"))
     used = {json.loads(text) for source in sources for text in re.findall(r'\bt\(\s*("(?:[^"\\]|\\.)*")', source)}
     assert used - set(CATALOGUE) == set()
+    assert sum(len(json.loads(file.read_bytes())) for file in PANEL.glob("zh/*.json")) == len(CATALOGUE), (
+        "One is there twice"
+    )
     names = re.compile(r"\{\w+\}").findall
     assert [key for key, text in CATALOGUE.items() if set(names(key)) != set(names(text))] == []
 
@@ -49,7 +52,7 @@ async def test_a_scripts_questions_errors_and_row_summary_are_chinese(panel, web
     (folder / "scripts").mkdir(parents=True)
     (folder / "SKILL.md").write_text(SKILL)
     (folder / "scripts/main.py").write_text('fill_form(fields={params["field"]: "x"})')
-    await panel.tab.goto(web.page("<label>City <input></label>"))
+    await panel.tab.goto(web.page("<label>City <input></label><label>Town <input></label>"))
     await panel.send("/note ")
     await expect(panel.page.locator(".question h2")).to_have_text(re.compile("^/note 需要 field"))
     await panel.send("City")
@@ -59,7 +62,7 @@ async def test_a_scripts_questions_errors_and_row_summary_are_chinese(panel, web
     summary = panel.page.locator(".blocks > .notice").last
     await expect(summary).to_contain_text("已完成 1 行。1 行失败。")
     await expect(summary).to_contain_text("页面上没有符合“Street”的字段")
-    await panel.attach("good.csv", "field\nCity\n")
+    await panel.attach("good.csv", "field\nTown\n")
     await panel.send("/note ")
     await expect(panel.answers.last).to_contain_text("共 1 行")
 
