@@ -34,5 +34,6 @@ export const CATALOGUES = [
   "skills.json",
   "tabs.json",
   "task-errors.json",
+  "tool-names.json",
   "tutorials.json"
 ];

@@ -3,7 +3,6 @@
 import time
 
 from pie_host.protocol.base import Wire, new_id
-from pie_host.protocol.errors import PieError
 from pie_host.store.database import Database
 from pie_host.store.records import Records
 from pie_host.store.vault import Vault
@@ -29,8 +28,10 @@ class Keys:
         return sorted(self._records.all().values(), key=lambda key: key.added)
 
     def add(self, provider: str, base_url: str, key: str) -> None:
-        for saved in self._matching(provider, base_url):
-            if self._try_open(saved) in (key, None):
+        pool = self._matching(provider, base_url)
+        for saved, opened in zip(pool, self._vault.open_all([(each.sealed, base_url) for each in pool]), strict=True):
+            # None was sealed under an encryption key that is lost.
+            if opened in (key, None):
                 self._records.delete(saved.id)
         # The end of a short key would give too much of it away.
         hint = key[-HINT_LENGTH:] if len(key) >= 4 * HINT_LENGTH else ""
@@ -39,7 +40,9 @@ class Keys:
         self._records.put(key_id, saved)
 
     def open(self, provider: str, base_url: str) -> list[str]:
-        return [self._vault.open(saved.sealed, base_url) for saved in self._matching(provider, base_url)]
+        pairs = [(saved.sealed, base_url) for saved in self._matching(provider, base_url)]
+        self._vault.open_all(pairs)
+        return [self._vault.open(*pair) for pair in pairs]
 
     def remove(self, id_or_provider: str) -> int:
         """Returns how many were removed."""
@@ -50,11 +53,3 @@ class Keys:
 
     def _matching(self, provider: str, base_url: str) -> list[SavedKey]:
         return [saved for saved in self.all() if (saved.provider, saved.base_url) == (provider, base_url)]
-
-    def _try_open(self, saved: SavedKey) -> str | None:
-        """None for a key that was sealed under a lost encryption key. A locked keyring raises instead."""
-        self._vault.unlock()
-        try:
-            return self._vault.open(saved.sealed, saved.base_url)
-        except PieError:
-            return None

@@ -6,7 +6,6 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Literal
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import private_folder
 from pie_host.store import vault_child
-from pie_host.store.vault_child import Reply
+from pie_host.store.vault_child import Pair, Reply
 
 # Written in place of the key, so that a locked keyring is never mistaken for a first run.
 IN_KEYRING = "keyring:"
@@ -26,47 +25,47 @@ class Vault:
 
     def __init__(self, home: Path) -> None:
         self.key_file = home / "vault.key"
-        self._opened: dict[tuple[str, str], str] = {}
+        self._opened: dict[Pair, str | None] = {}
+        self._keyring_key: str | None = None
 
     def seal(self, secret: str, bound_to: str) -> str:
         """Encrypt `secret` so that it opens only for `bound_to`, such as a base URL."""
-        sealed = str(_in_child(vault_child.seal, self.unlock(), secret, bound_to)[0])
+        [sealed] = self._work([(secret, bound_to)], []).sealed
         self._opened[sealed, bound_to] = secret
         return sealed
 
     def open(self, sealed: str, bound_to: str) -> str:
-        if (sealed, bound_to) not in self._opened:
-            secret, _ = _in_child(vault_child.unseal, self.unlock(), sealed, bound_to)
-            if secret is None:
-                raise PieError(
-                    f"This secret was not saved for {bound_to}, or Pie's encryption key has changed."
-                    " Enter it again in Settings.",
-                    "vault",
-                )
-            self._opened[sealed, bound_to] = secret
-        return self._opened[sealed, bound_to]
+        [secret] = self.open_all([(sealed, bound_to)])
+        if secret is None:
+            raise PieError(
+                f"This secret was not saved for {bound_to}, or Pie's encryption key has changed."
+                " Enter it again in Settings.",
+                "vault",
+            )
+        return secret
 
-    def unlock(self) -> str:
-        """The encryption key. Fails while the keyring is locked."""
-        return self._key
+    def open_all(self, pairs: list[Pair]) -> list[str | None]:
+        """For the price of one. None stands for a secret that does not open. A locked keyring raises instead."""
+        if new := [pair for pair in pairs if pair not in self._opened]:
+            self._opened.update(zip(new, self._work([], new).opened, strict=True))
+        return [self._opened[pair] for pair in pairs]
 
     @property
     def location(self) -> Literal["keyring", "file"]:
         return "keyring" if self._stored.startswith(IN_KEYRING) else "file"
 
-    @cached_property
-    def _key(self) -> str:
-        if self.location == "file":
-            return self._stored
-        key, cause = _in_child(vault_child.use_keyring, self._stored.removeprefix(IN_KEYRING))
-        if key:
-            return key
-        cause = cause or "it no longer holds Pie's encryption key"
-        raise PieError(
-            f"The system keyring cannot be read: {cause}. Unlock it, or delete {self.key_file} and enter"
-            " your keys again.",
-            "vault",
-        )
+    def _work(self, to_seal: list[Pair], to_open: list[Pair]) -> Reply:
+        key = self._stored if self.location == "file" else self._keyring_key
+        reply = _in_child(key, None if key else self._stored.removeprefix(IN_KEYRING), to_seal, to_open)
+        if not reply.key:
+            cause = reply.problem or "it no longer holds Pie's encryption key"
+            raise PieError(
+                f"The system keyring cannot be read: {cause}. Unlock it, or delete {self.key_file} and enter"
+                " your keys again.",
+                "vault",
+            )
+        self._keyring_key = reply.key
+        return reply
 
     @cached_property
     def _stored(self) -> str:
@@ -76,7 +75,7 @@ class Vault:
 
     def _create(self) -> None:
         key, account = secrets.token_hex(32), secrets.token_hex(8)
-        kept, _ = _in_child(vault_child.use_keyring, account, key)
+        kept = _in_child(key, account, [], []).key
         with tempfile.NamedTemporaryFile("w", dir=private_folder(self.key_file.parent)) as draft:
             draft.write(IN_KEYRING + account if kept == key else key)
             draft.flush()
@@ -85,12 +84,11 @@ class Vault:
                 os.link(draft.name, self.key_file)
 
 
-def _in_child(job: Callable[..., Reply], *arguments: str) -> Reply:
+def _in_child(key: str | None, account: str | None, to_seal: list[Pair], to_open: list[Pair]) -> Reply:
     """Secrets go by pipe, where other processes cannot see them."""
     command = [sys.executable, "-P", vault_child.__file__]
-    done = subprocess.run(command, input=json.dumps([job.__name__, *arguments]).encode(), capture_output=True)
+    done = subprocess.run(command, input=json.dumps([key, account, to_seal, to_open]).encode(), capture_output=True)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise PieError(f"Pie cannot use its encryption ({cause}). Run `pie doctor`.", "vault")
-    result, problem = json.loads(done.stdout)
-    return result, problem
+    return Reply(*json.loads(done.stdout))

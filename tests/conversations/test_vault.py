@@ -39,3 +39,11 @@ def test_a_secret_sealed_by_an_earlier_pie_opens_and_leaves_no_library_loaded(ho
 from pie_host.store.vault import Vault
 print(Vault(pathlib.Path(sys.argv[1])).open("8fozAeThSmQNvlL+mZWKS4KNPl5LdxJhcZ1Fki/81uNDTt4=", "https://a.test"), "cryptography" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", program, home], text=True) == "hunter2 False\n"
+
+
+def test_many_secrets_open_in_one_process(home, monkeypatch):
+    pairs = [(Vault(home).seal(secret, "https://a.test"), "https://a.test") for secret in ("one", "two")]
+    vault, runs, run = Vault(home), [], subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda *words, **options: runs.append(words) or run(*words, **options))
+    assert vault.open_all([*pairs, (pairs[0][0], "https://b.test")]) == ["one", "two", None]
+    assert (vault.open(*pairs[1]), len(runs)) == ("two", 1)

@@ -1,6 +1,6 @@
 """Pictures of every screen, for looking at: `python -m tests.panel.gallery FOLDER en|zh [SCENE...]`.
 
-Each is taken light and dark at 360 px, and at 480 and 900 px. Only the model is scripted.
+Each is taken light and dark at 360 px, and at 480 and 900 px. What axe-core finds is printed. Only the model is scripted.
 """
 
 import asyncio
@@ -41,6 +41,7 @@ total = sum(tea.price for tea in basket if tea.in_stock and not tea.gift)
 ```"""
 SCRIPT = 'navigate("{url}")\nfill_form(fields={{"{label}": params["name"]}}, submit="Place order")\n'
 SKILL = "---\nname: {name}\ndescription: Orders tea for somebody\nallowed-tools: navigate fill_form\n{more}---\n"
+STEEP = 'pie.widget("Steeping time").text("147 s"); return 147;'
 INPUTS = "parameters: {properties: {name: {type: string}, gift: {type: boolean}}, required: [name]}\n"
 
 
@@ -53,6 +54,8 @@ class Gallery:
         for width, scheme in LOOKS:
             await self.page.set_viewport_size({"width": width, "height": 720})
             await self.panel.screenshot(self.folder / f"{width}-{scheme}-{name}.png", scheme)
+            if width == 360 and (found := await self.panel.violations()):
+                print(name, scheme, found)
         await self.page.set_viewport_size({"width": 360, "height": 720})
 
     async def task(self, text, *turns):
@@ -145,8 +148,25 @@ class Gallery:
             call("save_file", name="teas.csv", content="a,b\n1,2"),
             "Done.",
         )
-        await self.card("card-tabs")
         await self.ended("tabs-and-file")
+
+    async def long_work(self):
+        await self.panel.call("SaveCustomTool", tool={"name": "steep", "description": "Steeps", "code": STEEP})
+        note = call("fill_form", fields={"Name": "Ada", "Note": "Ring twice, and wait. " * 60}, submit="Place order")
+        await self.task("Steep and order", call("steep"), [call("read_page")] * 10, note)
+        await self.panel.card.wait_for()
+        await self.take("card-long")
+        await self.page.locator(".dashboard button").click()
+        await self.panel.input.press("Escape")
+        await self.ended("stopped")
+
+    async def own_window(self):
+        async with self.panel.tab.context.expect_page() as opened:
+            await self.page.evaluate("async () => (await import('../shared/own-window.js')).openWindow()")
+        window = await opened.value
+        await window.locator(".screen.chat").wait_for()
+        await window.screenshot(path=self.folder / "window.png")
+        await window.close()
 
     async def tab_id(self):
         return await self.page.evaluate("async () => (await chrome.tabs.query({active: true}))[0].id")
@@ -249,6 +269,8 @@ SCENES = [
     "writing",
     "answers",
     "asking",
+    "long_work",
+    "own_window",
     "programs",
     "drawer",
     "settings",
@@ -265,14 +287,12 @@ async def main(folder, language, *scenes):
             gallery = Gallery(Path(folder), panel, model, web)
             for scene in scenes or SCENES:
                 provider = scene != "first_run" and await panel.add_model(model)
-                try:
-                    await getattr(gallery, scene)()
-                except Exception as error:
-                    print(f"{scene}: {error}")
-                    await gallery.take(f"failed-{scene}")
+                await getattr(gallery, scene)()
+                # The last scene leaves no host.
                 if scene != "trouble":
                     await panel.reset()
-                    await (panel.call("RemoveProvider", name=provider) if provider else asyncio.sleep(0))
+                    if provider:
+                        await panel.call("RemoveProvider", name=provider)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,11 @@ def in_javascript(source):
 
 def written():
     """Each line of prose, with `{}` where a value goes, and its file."""
-    found = [(path, in_python(ast.parse(path.read_bytes()))) for path in ROOT.glob("pie_host/**/*.py")]
+    found = [
+        (path, in_python(ast.parse(path.read_bytes())))
+        for folder in ("pie_host", "skills")
+        for path in ROOT.glob(f"{folder}/**/*.py")
+    ]
     found += [(path, in_javascript(path.read_text("utf-8"))) for path in ROOT.glob("extension/**/*.js")]
     return {
         (path.relative_to(ROOT).as_posix(), shape(line))

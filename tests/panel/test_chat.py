@@ -1,6 +1,5 @@
 import json
 import threading
-from pathlib import Path
 
 from playwright.async_api import expect
 
@@ -9,7 +8,6 @@ from tests.support.model import call
 from tests.support.panel import Panel
 
 FORM = "<form method=post action=/save><label>Note <textarea name=note></textarea></label><button>Save</button></form>"
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 RICH = "# Plans\n\n| A | B |\n|-|-:|\n| 1 | 2 |\n\n```js\nlet a\n```\n\n> Quoted\n\n3. [Docs](https://docs.test/a)"
 
 
@@ -255,11 +253,9 @@ async def test_axe_finds_no_violation_on_any_screen(panel, model, web):
     async def check(screen):
         for scheme in ("light", "dark"):
             await panel.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-            found = await panel.page.evaluate("async () => (await axe.run({ preload: false })).violations")
-            problems.update((screen, each["id"], node["html"][:120]) for each in found for node in each["nodes"])
+            problems.update((screen, *each) for each in await panel.violations())
 
     problems = set()
-    await panel.page.evaluate(AXE.read_text())
     await panel.tab.goto(web.page(FORM))
     await panel.input.fill("@")
     await panel.page.get_by_role("listbox", name="Suggestions").wait_for()

@@ -1,10 +1,13 @@
 """Drives the real side panel as a user would, in either language."""
 
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from playwright.async_api import expect
 
 from tests.support.desktop import desktop
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 expect.set_options(timeout=30_000)
 
@@ -77,6 +80,13 @@ class Panel:
 
     async def close_settings(self):
         await self.page.evaluate("async () => (await import('./screens/settings.js')).closeSettings()")
+
+    async def violations(self):
+        """What axe-core finds on the screen as it is."""
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = await self.page.evaluate("async () => (await axe.run({ preload: false })).violations")
+        return {(each["id"], node["html"][:120]) for each in found for node in each["nodes"]}
 
     async def screenshot(self, path, scheme="light"):
         await self.page.emulate_media(color_scheme=scheme)

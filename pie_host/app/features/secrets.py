@@ -57,8 +57,10 @@ class Secrets(Feature):
 
     async def equip(self, gate: Gate) -> None:
         state = gate.context.guard
+        saved = self._records.all().values()
         try:
-            for secret in self._records.all().values():
+            self.host.vault.open_all([(secret.sealed, secret.origin) for secret in saved])
+            for secret in saved:
                 state.secret_values[secret.placeholder] = self.host.vault.open(secret.sealed, secret.origin)
                 state.secrets.append(secret)
         except PieError as error:
