@@ -30,7 +30,8 @@ class FunctionTool:
         try:
             values = dict(self._arguments.model_validate(arguments))
         except ValidationError as error:
-            return ToolResult(ok=False, text=f"Error: Wrong arguments ({problems_in(error)}).")
+            takes = ", ".join(self._arguments.model_fields) or "nothing"
+            return ToolResult(ok=False, text=f"Error: Wrong arguments ({problems_in(error)}). It takes: {takes}.")
         try:
             if inspect.iscoroutinefunction(self._function):
                 value = await self._function(**values)

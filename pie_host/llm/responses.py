@@ -81,7 +81,14 @@ class Responses(Adapter):
         items = [item for item in self._items if item["type"] != "reasoning" or item.get("encrypted_content")]
         while items and items[-1]["type"] == "reasoning":
             items.pop()
+        if len(items) < len(self._items):
+            # By its id, the server would know that an item has lost its reasoning, and refuse it.
+            items = [item if item["type"] == "reasoning" else _without_id(item) for item in items]
         self.reply.raw = items
+
+
+def _without_id(item: Json) -> Json:
+    return {key: value for key, value in item.items() if key != "id"}
 
 
 def _plain_turn(message: AssistantMessage) -> list[Json]:

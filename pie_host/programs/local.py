@@ -12,6 +12,7 @@ from pie_host.programs.interpreter import Answerer, CallOut, Printed, ScriptErro
 from pie_host.programs.source import Source
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
+from pie_host.protocol.json_text import parse_json
 
 MAX_MESSAGE = 64 * 2**20
 
@@ -43,9 +44,13 @@ class LocalPython:
             while True:
                 if reply is not None:
                     child.stdin.write(json.dumps(reply, default=str).encode() + b"\n")
-                if not (line := await child.stdout.readline()):
+                try:
+                    line = await child.stdout.readline()
+                except ValueError:
+                    raise ScriptError(f"It sent Pie over {MAX_MESSAGE >> 20} MB at once. Send less.") from None
+                if not line:
                     raise ScriptError(f"Python ended with status {await child.wait()}.")
-                message, reply = json.loads(line), None
+                message, reply = parse_json(line), None
                 if "printed" in message:
                     printed.add(message["printed"])
                 elif "error" in message:

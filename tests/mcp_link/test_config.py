@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from pie_host.app.mcp.config import MAX_CONFIG_CHARACTERS, from_json
+from pie_host.app.mcp.config import MAX_CONFIG_CHARACTERS, from_form, from_json
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.json_text import parse_pasted_json
 from tests.support.inputs import altered, any_json, fuzz
@@ -28,6 +28,10 @@ def test_a_server_is_read_as_other_clients_write_it(text):
 
 def test_a_server_that_is_off_elsewhere_is_not_started():
     assert from_json('{"a": {"command": "x", "enabled": false}}')["a"].disabled
+
+
+def test_secrets_can_be_pasted_from_an_env_file():
+    assert from_form("a", "x", '# Keys\nexport KEY="a=b"\nOTHER: it\'s')["a"].env == {"KEY": "a=b", "OTHER": "it's"}
 
 
 def test_a_tilde_is_the_home_folder():

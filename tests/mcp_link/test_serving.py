@@ -77,6 +77,13 @@ async def test_headless_with_an_older_client_refuses_every_card(home, web, tmp_p
         assert not ok and "side panel is not open" in text and web.writes == []
 
 
+async def test_a_start_page_that_does_not_open_gives_no_way_into_the_users_tab(home, web, tmp_path):
+    async with desktop(home) as browser, pie_mcp(tmp_path, "--url", "file:///orders.html") as client:
+        await browser.open(web.page("<p>Balance</p>", "bank.test"))
+        for _ in range(2):
+            assert "Only http and https" in (await ask(client, "snapshot"))[1]
+
+
 async def test_it_stops_when_told_to_though_stdin_is_open(home):
     process = await start(*PIE, "mcp")
     process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')

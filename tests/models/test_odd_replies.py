@@ -20,6 +20,7 @@ from pie_host.llm.model import Delta
 from pie_host.llm.prompted import hiding_calls, read_calls
 from pie_host.llm.providers import PROVIDERS
 from pie_host.llm.replies import read_reply
+from pie_host.llm.schemas import object_root
 from pie_host.llm.think_tags import ThinkTags
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import Prompt, UserMessage
@@ -78,6 +79,22 @@ async def test_an_odd_list_of_models_is_no_obstacle(connection, vendors, listing
     vendor.web.add("/v1/models", as_json(listing))
     await probe(connection, endpoint := vendor.endpoint(model="m"))
     assert endpoint.traits.probed and set(await list_models(connection, endpoint)) <= {"m"}
+
+
+def test_a_call_goes_back_without_its_id_if_its_reasoning_cannot():
+    prompt = Prompt(system="s", tools=[], messages=[])
+    adapter = ADAPTERS["responses"](Endpoint("m", Entry(kind="openai")), prompt, print)
+    sent = {"type": "function_call", "call_id": "c", "name": "click", "arguments": "{}"}
+    for item in ({"type": "reasoning", "id": "rs_1"}, sent | {"id": "fc_1"}):
+        adapter.read({"type": "response.output_item.done", "item": item})
+    adapter.read({"type": "response.completed", "response": {}})
+    assert adapter.finish().raw == [sent]
+
+
+def test_a_schemas_references_are_written_out():
+    node = {"type": "object", "properties": {"next": {"$ref": "#/$defs/Node"}}}
+    schema = object_root({"$defs": {"Node": node}, "properties": {"first": {"$ref": "#/$defs/Node"}}})
+    assert schema == {"type": "object", "properties": {"first": {"type": "object", "properties": {"next": {}}}}}
 
 
 def test_a_proxy_that_cannot_be_used_is_named(monkeypatch):

@@ -19,6 +19,8 @@ LONGEST_NAME = 24
 SHORTEST_SECRET = 6
 EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
 VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+# As in a header, a .env file or a shell.
+SECRET = re.compile(r"""(?:export +)?(?P<name>[^:=]++)[:=]\s*+(?P<quote>["']?)(?P<value>.*)(?P=quote)""")
 # Where other clients keep their servers, one inside another in VS Code's settings.
 SERVER_KEYS = ("mcp", "mcpServers", "servers", "mcp_servers", "context_servers")
 
@@ -108,13 +110,14 @@ def from_json(text: str) -> dict[str, Launch]:
 
 
 def from_form(name: str, address: str, secrets: str) -> dict[str, Launch]:
-    pairs = [re.split(r"\s*[:=]\s*", line.strip(), maxsplit=1) for line in secrets.splitlines() if line.strip()]
-    if any(len(pair) != 2 for pair in pairs):
+    lines = [SECRET.fullmatch(line) for line in map(str.strip, secrets.splitlines()) if line and line[0] != "#"]
+    pairs = {line["name"].strip(): line["value"] for line in lines if line}
+    if not all(lines):
         raise PieError("Write each secret on its own line, as Name: value.", "invalid")
     if re.match(r"\s*\w+://", address):
-        return _launches({name: {"url": address, "headers": dict(pairs)}})
+        return _launches({name: {"url": address, "headers": pairs}})
     command, *args = _words(address) or [""]
-    return _launches({name: {"command": command, "args": args, "env": dict(pairs)}})
+    return _launches({name: {"command": command, "args": args, "env": pairs}})
 
 
 def _is_entry(value: dict[str, Any]) -> bool:

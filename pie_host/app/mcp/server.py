@@ -52,8 +52,9 @@ class Bridge:
             async with self._turn:
                 pie = await self._connected()
                 if self._unopened:
-                    url, self._unopened = self._unopened, None
-                    await pie.open(url)
+                    # Until it opens, no call may fall back on the tab that the user is looking at.
+                    await pie.open(self._unopened)
+                    self._unopened = None
             return await pie.call(name, arguments)
         except PieError as error:
             return ToolResult(ok=False, text=f"Error: {error}")
