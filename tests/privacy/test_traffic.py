@@ -77,7 +77,9 @@ async def test_pie_contacts_only_what_the_user_set_up_or_asked_for(home, web, tm
 
             form = {"kind": "anthropic", "base_url": provider.base_url, "model": provider.model}
             await panel.call("SaveProvider", form=form, key=KEY)
-            await panel.call("AddMcpServers", config=json.dumps({"off": {"command": SECRET, "disabled": True}}))
+            await panel.call(
+                "AddMcpServers", config=json.dumps({"off": {"command": "x", "args": [SECRET], "disabled": True}})
+            )
             fill = call("fill_form", fields={"Name": "Ada"}, submit="Save")
             provider.script(Turn(calls=[call("list_tabs")]), Turn(calls=[fill]), ANSWER)
             await panel.send("Save Ada")
