@@ -32,7 +32,12 @@ def requests_in(net_log):
     """Who started each of the browser's requests, and its address. The log is cut off if the browser was killed."""
     lines = (line.rstrip("],") for line in net_log.read_text().splitlines() if '"initiator"' in line)
     events = (json.loads(line)["params"] for line in lines if line.endswith("}") and '"constants"' not in line)
-    return [(event["initiator"], event["url"]) for event in events if "url" in event]
+    # A tab that an extension opens has no initiator either, but is a "main frame".
+    return [
+        (event["initiator"] if event["request_type"] == "other" else "a frame", event["url"])
+        for event in events
+        if "url" in event and "request_type" in event
+    ]
 
 
 async def visit_every_section(panel):
@@ -94,7 +99,8 @@ async def test_pie_contacts_only_what_the_user_set_up_or_asked_for(home, web, tm
         assert not [hit for hit in local.web.hits if hit.body or "authorization" in hit.headers]
 
     requests = requests_in(net_log)
-    assert (web.origin(), f"{web.origin()}/save") in requests
+    assert (web.origin(), f"{web.origin()}/icon.png") in requests
+    assert {urlsplit(url).hostname for starter, url in requests if starter != "not an origin"} == {"app.test"}
     assert [url for starter, url in requests if starter.startswith("chrome-extension:")] == []
     browsers_own = {urlsplit(url).hostname for starter, url in requests if starter == "not an origin"}
     assert {host for host in proxy.hosts if not (host in browsers_own and BROWSERS_OWN.fullmatch(host))} == {"app.test"}
