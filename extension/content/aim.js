@@ -81,6 +81,7 @@ function aimAt(element, at) {
       throw new PageError(`That point is on a control inside ${quoted(element)}. Click it by its ref.`);
     if (fallback) return fallback;
   }
+  if (cover && endHover()) return aimAt(element, at);
   if (!cover)
     throw new PageError(`${quoted(element)} is out of the pointer's reach. Open or scroll the part that holds it.`);
   throw new PageError(

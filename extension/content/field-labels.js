@@ -3,7 +3,7 @@
 const TABLE_ROW = "tr, [role=row]";
 const LONGEST_LEAD = 80;
 
-/** The first words in `box` that belong to no button or field. @param {Element} box @param {Element} element */
+/** The first words in `box` that belong to no button or field, and come before `element`. @param {Element} box @param {Element} [element] */
 function leadingWords(box, element) {
   const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
   for (let text = texts.nextNode(); text; text = texts.nextNode()) {
@@ -12,7 +12,7 @@ function leadingWords(box, element) {
     if (!holder || !HAS_WORD.test(words) || !isSeen(holder)) continue;
     // A row's number changes when the list is sorted.
     if (/^#?\d{1,3}\.?$/.test(words) || holder.closest("button, select, textarea, [role=button]")) continue;
-    if (element.contains(text) || holder.closest("label")?.control === element) return "";
+    if (element && (element.contains(text) || holder.closest("label")?.control === element)) return "";
     const cut = words.length > LONGEST_LEAD ? words.slice(0, LONGEST_LEAD).replace(/\s+\S*$/, "") : words;
     return withoutSecrets(cut);
   }

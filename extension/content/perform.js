@@ -267,9 +267,6 @@ answer("Perform", async ({ moves, ...details }) => {
   }).finally(() => listening.abort());
   const { notes, popup, opens_tab, downloads, scrolled, chooser } = effects;
   if (chooser) notes.push("That opens a file chooser, which Pie cannot work. Use upload(target, files) on it.");
-  if (moves[0].kind === "hover" && !moves[0].trusted && !waiting.changed.size) {
-    notes.push("No script reacted. What CSS alone shows on hover needs the real pointer: cdp_click with how=hover.");
-  }
   const debounce = (askShim("debounce") ?? 0) / 1000;
   return { ...settled, ...progress, debounce, failure, notes, popup, opens_tab, downloads, scrolled };
 });

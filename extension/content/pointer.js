@@ -53,7 +53,11 @@ async function click(element, { kind = "click", at } = {}) {
   const spot = aimAt(element, at);
   const name = nameOf(element);
   movePointer(spot);
-  if (kind === "hover") return;
+  if (kind === "hover") {
+    if (!beginHover(spot.hit))
+      effects.notes.push("If nothing appeared, try the real pointer: cdp_click with how=hover.");
+    return;
+  }
   if (nameOf(element) !== name && isPlainControl(element)) {
     throw new PageError(`"${name}" turned into ${quoted(element)} under the pointer, so it was not clicked.`);
   }
@@ -70,6 +74,7 @@ async function click(element, { kind = "click", at } = {}) {
     else activate(spot.hit, spot, detail);
     if (detail === 2) firePointer(spot.hit, "dblclick", spot, { detail });
   }
+  endHover();
 }
 
 /**

@@ -1,106 +1,147 @@
-// Describing elements for a script, and reporting what the user does while a recording is on.
+// Reporting what the user does while a recording is on.
 
-const RECORDED_ROWS = "tr, li, article, [role=row], [role=listitem]";
-const RECORDED_SECTIONS =
-  "fieldset, section, form, dialog, [role=group], [role=radiogroup], [role=dialog], [role=region]";
-const RECORDED_HEADINGS = "legend, h1, h2, h3, h4, h5, h6, [role=heading]";
-const LONGEST_LANDMARK = 60;
-
-/** Words that tell the element from any look-alike, and that the page's data does not change. @param {Element} element */
-function landmarkContext(element) {
-  const [role, name] = [roleOf(element), nameOf(element)];
-  if (/^(option|menuitem|tab)/.test(role)) return "";
-  const twins = [...document.querySelectorAll(element.localName)].filter(
-    (other) => other !== element && isRendered(other) && roleOf(other) === role && nameOf(other) === name,
-  );
-  const row = nearest(parentOf(element), (at) => at.matches(RECORDED_ROWS));
-  const ofRow = row && role !== "radio" && !row.closest("nav li") ? leadingWords(row, element) : "";
-  if (ofRow && ofRow !== name) return ofRow;
-  for (const box of lineage(parentOf(element))) {
-    if (box === document.body || twins.some((twin) => box.contains(twin))) break;
-    if (!twins.length && !box.matches(RECORDED_SECTIONS)) continue;
-    const heading = box.querySelector(RECORDED_HEADINGS);
-    const precedes = heading && heading.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING;
-    const owns = precedes && (heading.parentElement?.closest(RECORDED_SECTIONS) ?? box).contains(element);
-    const title = owns ? squeeze(wordsIn(heading)) : "";
-    if (title && title.length <= LONGEST_LANDMARK && (twins.length || !/\d/.test(title))) return title;
-    const isLastOwnBox = twins.some((twin) => parentOf(box)?.contains(twin));
-    if (isLastOwnBox) return leadingWords(box, element);
-  }
-  return "";
-}
-
-/** @param {Element} element @returns {Wire.Landmark} */
-function landmarkOf(element) {
-  const { role, name, sensitive, submits } = factsOf(element);
-  const within = landmarkContext(element);
-  return { role: role === "text" ? "" : role, name, within, sensitive, submits: !!submits, verbatim: false };
-}
-
-answer("DescribeElement", ({ ref }) => landmarkOf(elementFor(ref)));
-
-/** @param {Wire.RecordedStep["kind"]} kind @param {Element} element @param {Wire.RecordedStep["value"]} [value] */
-function reportStep(kind, element, value = "") {
-  const before = self === top ? pageState({ text: "", typed: [], with_lines: true }) : null;
-  report("step", { kind, target: landmarkOf(element), value, before });
-}
-
+/** @type {AbortController | null} */
+let recording = null;
 /** The field that has been typed into, and not reported yet. @type {Element | null} */
 let editedField = null;
+/** What was clicked last, which may be what opened a file chooser. @type {Element | null} */
+let lastClicked = null;
+
+/**
+ * @template {keyof WindowEventMap} T
+ * @param {T} type @param {AbortSignal} signal @param {(event: WindowEventMap[T], source: Element) => unknown} listener
+ */
+function onUser(type, signal, listener) {
+  const hear = (/** @type {WindowEventMap[T]} */ event) => {
+    const [source] = event.composedPath();
+    if (event.isTrusted && source instanceof Element) listener(event, source);
+  };
+  addEventListener(type, hear, { capture: true, signal });
+}
+
+/** @param {Wire.RecordedStep["kind"]} kind @param {Wire.Landmark | null} target @param {Partial<Wire.RecordedStep>} [details] */
+function reportStep(kind, target, details = {}) {
+  // What a hover has revealed is no message from the step before it.
+  const with_lines = details.arguments?.how !== "hover";
+  const before = self === top ? pageState({ text: "", typed: [], with_lines }) : null;
+  report("step", { kind, target, before, ...details });
+}
 
 function reportEdit() {
   const field = editedField;
   editedField = null;
   if (!field) return;
-  const checked = isChecked(field);
-  if (checked !== null) return reportStep("fill", field, checked);
+  // A field in a closed shadow root is heard of only as its host.
+  if (!isField(field) && !takesText(field) && isChecked(field) === null)
+    return reportStep("by_hand", landmarkOf(field), { value: "type" });
+  reportStep("fill", landmarkOf(field), { value: recordedValue(field) });
+}
+
+/** A password becomes a saved secret. Card numbers and codes never leave the page. @param {Element} field */
+function recordedValue(field) {
   if (field instanceof HTMLSelectElement) {
     const chosen = [...field.selectedOptions].map((option) => option.label);
-    return reportStep("fill", field, field.multiple ? chosen : (chosen[0] ?? ""));
+    return field.multiple ? chosen : (chosen[0] ?? "");
   }
-  // A password becomes a saved secret. Card numbers and codes never leave the page.
-  const withheld = /payment|code/.test(sensitivityOf(field) ?? "");
-  const value = isNativeField(field) ? field.value : /** @type {HTMLElement} */ (field).innerText;
-  reportStep("fill", field, withheld ? "" : value);
+  return isChecked(field) ?? (/payment|code/.test(sensitivityOf(field) ?? "") ? "" : rawValue(field));
 }
 
-/** @param {Event} event */
-function recordEvent(event) {
-  const source = event.composedPath()[0];
-  if (!event.isTrusted || !(source instanceof Element)) return;
-  if (event.type === "input") {
-    if (editedField !== source) reportEdit();
-    editedField = source;
-    if (source.matches("input[type=file]")) {
-      editedField = null;
-      report("step", { kind: "call", tool: "upload" });
-    } else if (source instanceof HTMLSelectElement || isChecked(source) !== null) reportEdit();
-  } else if (event instanceof KeyboardEvent) {
-    const inTextBox = source instanceof HTMLInputElement && isField(source);
-    const sends = inTextBox || (isField(source) && (event.ctrlKey || event.metaKey));
-    if (event.key !== "Enter" || event.isComposing || !sends) return;
+/** @param {Element} element A file field, the button that opened its chooser, or a drop area. */
+function reportUpload(element) {
+  reportEdit();
+  const isNamed = isInputOf(element, "file") || isPressable(element);
+  const words = isNamed ? "" : leadingWords(element);
+  reportStep("upload", words ? landmarkSaying(words) : landmarkOf(element));
+}
+
+/** @param {Event} _event @param {Element} source */
+function recordInput(_event, source) {
+  if (isInputOf(source, "file")) return reportUpload(isWithinReach(source) ? source : (lastClicked ?? source));
+  if (editedField !== source) reportEdit();
+  editedField = source;
+  if (source instanceof HTMLSelectElement || isChecked(source) !== null) reportEdit();
+}
+
+/** @param {KeyboardEvent} event @param {Element} source */
+function recordKey(event, source) {
+  const { key, ctrlKey, metaKey, altKey, shiftKey, isComposing } = event;
+  const inField = isField(source) || takesText(source);
+  const isShortcut = ctrlKey || metaKey || altKey;
+  if (isComposing || /^(Control|Meta|Alt|Shift|Tab|Dead|Process|Unidentified)$/.test(key)) return;
+  const value = [(ctrlKey || metaKey) && "Mod", altKey && "Alt", shiftKey && "Shift", key === " " ? "Space" : key]
+    .filter(Boolean)
+    .join("+");
+  const landmark = inField || isPressable(source) ? landmarkOf(source) : null;
+  const press = () => {
     reportEdit();
+    reportStep("press_key", landmark, { value });
+  };
+  const option = key === "Enter" && document.getElementById(source.getAttribute("aria-activedescendant") ?? "");
+  if (option) {
+    reportEdit();
+    reportStep("click", landmarkOf(option));
+  } else if (key === "Enter" && source instanceof HTMLInputElement && inField) {
     // In a form with a button, the browser turns Enter into a click on it.
     const form = formOf(source);
-    if (!(inTextBox && form && controlsOf(form).some(isSubmitButton)))
-      reportStep("press_key", source, inTextBox ? "Enter" : "Control+Enter");
-  } else if (event.type === "click") {
-    reportEdit();
-    hearListeners(document);
-    const control = nearest(source, (at) => roleOf(at) !== "" || at instanceof HTMLLabelElement);
-    // A click on a native field only leads up to its input event.
-    const leadsUp = (/** @type {Element} */ at) =>
-      at instanceof HTMLLabelElement ||
-      at.matches("input[type=checkbox], input[type=radio], input[type=file], select, option") ||
-      (isField(at) && !at.matches("[readonly], [role=combobox]:not(input)"));
-    if (control && !leadsUp(control)) reportStep("click", control);
-  } else reportEdit();
+    if (form && controlsOf(form).some(isSubmitButton)) reportEdit();
+    else press();
+  } else if (key === "Escape" || (key === "Enter" && inField && isShortcut)) press();
+  else if (!inField || (isShortcut && key === "s")) {
+    // Any other key matters only if the page takes it over, which is known once it has had its turn.
+    nextTurn().then(() => event.defaultPrevented && press());
+  }
 }
 
+/** @param {MouseEvent} event @param {Element} source */
+function recordClick(event, source) {
+  reportEdit();
+  if (event.timeStamp === dragEndedAt) return;
+  hearListeners(document);
+  const control = nearest(
+    source,
+    (at) => roleOf(at) !== "scrollable" && (!!roleOf(at) || at instanceof HTMLLabelElement),
+  );
+  // A click on a native field only leads up to its input event.
+  const leadsUp = (/** @type {Element} */ at) =>
+    (at instanceof HTMLLabelElement && !!at.control) ||
+    at.matches("input[type=checkbox], input[type=radio], input[type=file], select, option, [role=slider]") ||
+    (isField(at) && !at.matches("[readonly], [role=combobox]:not(input)"));
+  lastClicked = control ?? source;
+  if (source instanceof HTMLCanvasElement) return reportStep("by_hand", landmarkOf(source), { value: "click" });
+  const hovers = hoversBefore(control ?? source);
+  const how = { dblclick: "double", contextmenu: "right" }[event.type];
+  const landmark = landmarkOf(control ?? source);
+  const reportClick = () => {
+    for (const hover of hovers) reportStep("click", hover, { arguments: { how: "hover" } });
+    if (!control || !leadsUp(control)) reportStep("click", landmark, { arguments: how ? { how } : {} });
+  };
+  if (control && !how) return reportClick();
+  // Plain words, and the other ways to click, count only if the page answers.
+  const hasOwnWords = [...source.childNodes].some((child) => child instanceof Text && HAS_WORD.test(child.data));
+  const watch = watchPage();
+  nextTurn().then(() => {
+    watch.stop();
+    if ((control || hasOwnWords) && (watch.changes || event.defaultPrevented || isLeaving())) reportClick();
+  });
+}
+
+// A file field that is in no document sends the window no event.
+onShim("chooser", () => recording && lastClicked && reportUpload(lastClicked));
+
 answer("WatchUser", ({ on }) => {
-  for (const type of ["input", "keydown", "click", "focusout", "pagehide"]) {
-    if (on) addEventListener(type, recordEvent, true);
-    else removeEventListener(type, recordEvent, true);
-  }
-  if (!on) reportEdit();
+  reportEdit();
+  recording?.abort();
+  recording = on ? new AbortController() : null;
+  if (!recording) return;
+  const { signal } = recording;
+  askShim("watch choosers");
+  onUser("input", signal, recordInput);
+  onUser("keydown", signal, recordKey);
+  for (const type of /** @type {const} */ (["click", "dblclick", "contextmenu"])) onUser(type, signal, recordClick);
+  onUser("paste", signal, (event, source) => {
+    if (event.clipboardData?.files.length) reportStep("by_hand", landmarkOf(source), { value: "paste" });
+  });
+  for (const type of ["focusout", "pagehide"]) addEventListener(type, reportEdit, { capture: true, signal });
+  recordHovers(signal);
+  recordDrags(signal);
 });

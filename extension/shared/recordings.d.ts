@@ -4,13 +4,15 @@ declare namespace Wire {
     role?: string;
     name: string;
     within?: string;
+    caption?: string;
     sensitive?: "password" | "payment" | "code" | "email" | null;
     submits?: boolean;
     verbatim?: boolean;
   }
   interface RecordedStep {
-    kind: "fill" | "click" | "press_key" | "call";
+    kind: "fill" | "click" | "press_key" | "upload" | "drag" | "by_hand" | "call";
     target?: Landmark | null;
+    to?: Landmark | null;
     value?: string | boolean | Array<string>;
     tool?: string;
     arguments?: Record<string, any>;

@@ -1,7 +1,7 @@
 // Stands in for what Chrome allows only after a real click: a new window, a script link and a file chooser.
 
 (() => {
-  const { wrap, lazily, tell, causeNow } = window.pieShim;
+  const { wrap, answer, lazily, tell, causeNow } = window.pieShim;
 
   wrap(window, "open", (native, self, args) => {
     const name = `${args[1] ?? ""}`;
@@ -25,15 +25,17 @@
   );
 
   // The content script gives the attached files to the field whose chooser the page tries to open.
-  lazily(() => {
+  const watchChoosers = lazily(() => {
     for (const [owner, name] of /** @type {const} */ ([
       [HTMLElement.prototype, "click"],
       [HTMLInputElement.prototype, "showPicker"],
     ])) {
       wrap(owner, name, (native, element, args) => {
-        const choosing =
-          causeNow().origin.kind === "action" && element instanceof HTMLInputElement && element.type === "file";
-        if (!choosing) return Reflect.apply(native, element, args);
+        const choosing = element instanceof HTMLInputElement && element.type === "file";
+        if (!choosing || causeNow().origin.kind !== "action") {
+          if (choosing && !element.isConnected) tell("chooser");
+          return Reflect.apply(native, element, args);
+        }
         // An event is the only way to pass an element between worlds, and only from within the document.
         const loose = !element.isConnected;
         if (loose) document.documentElement.append(element);
@@ -42,4 +44,5 @@
       });
     }
   });
+  answer("watch choosers", watchChoosers);
 })();

@@ -17,6 +17,12 @@ SHORTEST_SOUGHT = 3
 REPEATS = re.compile(r"confirm|repeat|again|确认", re.IGNORECASE)
 VARYING_PART = re.compile(r"[^/#]*\d[^/#]*")
 SECRET = re.compile(r"\{\{secret:[^{}]*\}\}")
+BY_HAND = {
+    "drag": 'Do the drag on "{name}" yourself, then continue.',
+    "click": 'Click in "{name}" yourself, then continue.',
+    "type": 'Fill in "{name}" yourself, then continue.',
+    "paste": 'Paste the file into "{name}" yourself, then continue.',
+}
 
 Speller = Callable[[str, str, str], str]
 
@@ -41,11 +47,11 @@ class Writer:
         self._old_script = old_script
         self._fields: dict[str, str] = {}
         self._last_label = "Choice"
+        self._uploads = 0
 
     def write(self, steps: list[RecordedStep], end: PageState | None) -> str:
-        steps = [
-            step for step, following in zip(steps, [*steps[1:], None], strict=True) if not _redone(step, following)
-        ]
+        steps = _without_redone(steps)
+        self._uploads = sum(step.kind == "upload" for step in steps)
         for step, after in zip(steps, [*(step.before for step in steps[1:]), end], strict=True):
             self._step(step)
             if step.kind in ("click", "press_key") and step.before and after:
@@ -66,21 +72,32 @@ class Writer:
             self._fill(step, target)
         elif step.kind == "click" and target and self._fields and target.role == "button" and not step.arguments:
             self._flush(f"submit={self._target(target)}")
-        elif step.kind == "click" and target:
-            self._flush()
-            self._call("click", self._target(target), **step.arguments)
-        elif step.kind == "press_key":
-            self._flush()
-            where = [f"target={self._target(target)}"] if target else []
-            self._call("press_key", _literal(step.value), *where, **step.arguments)
-        elif step.tool == "run_python":
-            self._flush()
-            self.lines.append(step.arguments["code"].strip("\n"))
         else:
             self._flush()
-            url = [_literal(step.arguments["url"])] if "url" in step.arguments else []
-            self._call(step.tool, *url, **{key: value for key, value in step.arguments.items() if key != "url"})
+            self._act(step)
         self._last_label = (target and target.role != "option" and _label(target.name)) or self._last_label
+
+    def _act(self, step: RecordedStep) -> None:
+        match step:
+            case RecordedStep(kind="click", target=Landmark() as target):
+                self._call("click", self._target(target), **step.arguments)
+            case RecordedStep(kind="drag", target=Landmark() as target, to=Landmark() as to):
+                self._call("drag", self._target(target), f"to={self._target(to)}")
+            case RecordedStep(kind="upload", target=Landmark() as target):
+                name = self._new_parameter(_label(target.caption or target.name) or "File", "", target.within)
+                # With no name given, the one file that is attached is meant.
+                files = f"params[{_literal(name)}]" if self._uploads > 1 else f"params.get({_literal(name)}, [])"
+                self._call("upload", self._target(target), files)
+            case RecordedStep(kind="by_hand"):
+                self._call("ask_user", _literal(request_for(step)), options=["Continue"])
+            case RecordedStep(kind="press_key"):
+                where = [f"target={self._target(step.target)}"] if step.target else []
+                self._call("press_key", _literal(step.value), *where, **step.arguments)
+            case RecordedStep(tool="run_python"):
+                self.lines.append(step.arguments["code"].strip("\n"))
+            case _:
+                url = [_literal(step.arguments["url"])] if "url" in step.arguments else []
+                self._call(step.tool, *url, **{key: value for key, value in step.arguments.items() if key != "url"})
 
     def _fill(self, step: RecordedStep, target: Landmark) -> None:
         label, value = _label(target.name), step.value
@@ -110,6 +127,9 @@ class Writer:
             return f"params[{_literal(reused[0])}]"
         if isinstance(value, str) and _literal(value) in self._old_script:
             return _literal(value)
+        return f"params[{_literal(self._new_parameter(label, value, section))}]"
+
+    def _new_parameter(self, label: str, value: object, section: str) -> str:
         taken = set(map(fold, self._values))
         choices = [label, f"{_label(section)} {label}".strip(), *(f"{label} {n}" for n in range(2, len(taken) + 3))]
         name = next(choice for choice in choices if fold(choice) not in taken)
@@ -117,7 +137,7 @@ class Writer:
         self.properties[name] = {"type": {bool: "boolean", list: "array"}.get(type(value), "string")}
         if isinstance(value, bool):
             self.properties[name]["default"] = value
-        return f"params[{_literal(name)}]"
+        return name
 
     def _target(self, target: Landmark, role: str | None = None) -> str:
         if target.verbatim:
@@ -195,9 +215,27 @@ class Writer:
         self.lines.append(f"{tool}({', '.join([*arguments, *(f'{k}={_literal(v)}' for k, v in named.items())])})")
 
 
-def _redone(step: RecordedStep, following: RecordedStep | None) -> bool:
-    """Whether the next step only sets the same field again."""
-    if not (following and step.kind == following.kind == "fill" and step.target and following.target):
+def request_for(step: RecordedStep) -> str:
+    """What a script asks of the user where it cannot repeat their step."""
+    return BY_HAND[str(step.value)].format(name=step.target.name[:60] if step.target else "")
+
+
+def _without_redone(steps: list[RecordedStep]) -> list[RecordedStep]:
+    kept: list[RecordedStep] = []
+    for step in steps:
+        while kept and _redone(kept[-1], step):
+            kept.pop()
+        kept.append(step)
+    return kept
+
+
+def _redone(step: RecordedStep, following: RecordedStep) -> bool:
+    """Whether the next step includes this one, or sets the same field again."""
+    if step.kind == "by_hand":
+        return (following.kind, following.value, following.target) == (step.kind, step.value, step.target)
+    if step.kind == "click" and not step.arguments and step.target == following.target:
+        return following.kind == "upload" or following.arguments.get("how") == "double"
+    if not (step.kind == following.kind == "fill" and step.target and following.target):
         return False
     same_group = step.target.role == following.target.role == "radio" and step.target.within == following.target.within
     return step.target == following.target or (same_group and bool(step.target.within))

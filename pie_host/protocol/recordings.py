@@ -16,6 +16,8 @@ class Landmark(Wire):
     name: str
     # The first words of its row, or its section's heading.
     within: str = ""
+    # The question that it answers, or the file that it asks for.
+    caption: str = ""
     sensitive: Secrecy | None = None
     submits: bool = False
     # True when `name` is a target as the model wrote it, because the element could not be looked at.
@@ -23,9 +25,11 @@ class Landmark(Wire):
 
 
 class RecordedStep(Wire):
-    # A "call" is any tool that is given no element.
-    kind: Literal["fill", "click", "press_key", "call"]
+    # A "call" is any tool that is given no element. No tool can repeat "by_hand", whose value says what it was.
+    kind: Literal["fill", "click", "press_key", "upload", "drag", "by_hand", "call"]
     target: Landmark | None = None
+    # Where a drag ends.
+    to: Landmark | None = None
     value: str | bool | list[str] = ""
     tool: str = ""
     arguments: Json = {}

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.web import Reply
+
 BOX = "width:100px;height:100px;background:#ddd;"
 
 
@@ -43,8 +45,20 @@ async def test_a_click_on_a_field_of_a_form_needs_no_card(pie, visit, cards):
     assert cards == []
 
 
-async def test_a_hover_that_only_css_answers_says_what_would_work(pie, visit):
-    await visit("<style>b{display:none} p:hover b{display:block}</style><p>Menu <b>Item</b></p>")
+async def test_a_menu_that_only_css_opens(pie, visit, said):
+    await visit(
+        "<style>@media screen{b{display:none; position:absolute; background:#fff} p:hover>b{display:block}}</style>"
+        "<p>Menu <b onclick=say(1)>An item</b></p><button onclick=say(2)>Under</button>"
+    )
+    for target in ("An item", "Under"):
+        assert "An item" in (await pie.call("click", target="Menu", how="hover")).text
+        assert (await pie.call("click", target=target)).ok
+    assert await said() == ["1", "2"]
+
+
+async def test_a_hover_that_another_sites_styles_answer_says_what_would_work(pie, web, visit):
+    styles = web.add("/menu.css", Reply("b{display:none} p:hover b{display:block}", type="text/css"), "cdn.test")
+    await visit(f"<link rel=stylesheet href={styles}><p>Menu <b>Item</b></p>")
     assert "cdp_click" in (await pie.call("click", target="Menu", how="hover")).text
 
 

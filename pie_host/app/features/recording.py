@@ -12,16 +12,17 @@ from pie_host.app.programs.drafts import Breakage, Draft, new_skill, repaired
 from pie_host.app.programs.hand_recorder import MAX_STEPS, HandRecorder
 from pie_host.app.programs.task_recorder import TaskRecorder
 from pie_host.programs.source import Source
-from pie_host.programs.writing import Password
+from pie_host.programs.writing import Password, request_for
 from pie_host.protocol.browser import GetTab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.programs import CheckPage
 from pie_host.protocol.recordings import RecordedStep, Recording, SaveRecording
 from pie_host.protocol.skills import Author, SkillDraft
 from pie_host.protocol.tasks import Outcome, Suggest, Suggestion
-from pie_host.protocol.transcript import StepItem, WidgetItem
+from pie_host.protocol.transcript import NoticeItem, StepItem, WidgetItem
 from pie_host.skills.rules import META_TOOLS
 from pie_host.store.conversations import Conversation
+from pie_host.tools.actions import POINTER_SUMMARIES
 from pie_host.tools.checks import page_state
 
 if TYPE_CHECKING:
@@ -95,8 +96,6 @@ class Recordings(Feature):
             raise PieError("Nothing was recorded. Send /record again, and do the task in the page.", "invalid")
         if len(recorder.steps) > MAX_STEPS:
             raise PieError(f"A recording may have {MAX_STEPS} steps. Record the task in parts.", "invalid")
-        if any(step.tool == "upload" for step in recorder.steps):
-            raise PieError("Choosing a file cannot be recorded. Write a script that calls upload.", "invalid")
         draft = new_skill(recorder.steps, recorder.end, purpose, set())
         self._offer(task, draft, shown=True, opened=True)
         return draft.recording.script
@@ -170,8 +169,17 @@ def _widget(recording: Recording, opened: bool = False) -> WidgetItem:
     return WidgetItem(id=recording.id, widget="repair", data=data, text=text)
 
 
-def _shown(step: RecordedStep) -> StepItem:
+def _shown(step: RecordedStep) -> StepItem | NoticeItem:
+    if step.kind == "by_hand":
+        text = f"Pie cannot repeat that step, so the script will stop and ask: {request_for(step)}"
+        return NoticeItem(level="warning", text=text)
     name = step.target.name if step.target else step.arguments.get("url", "")
-    summaries = {"fill": f'Type into "{name}"', "click": f'Click "{name}"', "press_key": f"Press {step.value}"}
-    summary = summaries.get(step.kind, f"Go to {name}" if name else "Choose a file")
+    summary = {
+        "fill": f'Type into "{name}"',
+        "click": f'{POINTER_SUMMARIES[step.arguments.get("how")]} "{name}"',
+        "press_key": f"Press {step.value}",
+        "upload": f'Choose a file for "{name}"',
+        "drag": f'Drag "{name}" to "{step.to and step.to.name}"',
+        "call": f"Go to {name}",
+    }[step.kind]
     return StepItem(tool=step.tool or step.kind, arguments={}, summary=summary, status="done")

@@ -12,10 +12,14 @@ from pie_host.protocol.programs import CheckPage
 from pie_host.protocol.recordings import DescribeElement, Landmark, RecordedStep
 from pie_host.tools.checks import page_state
 from pie_host.tools.context import Context
+from pie_host.tools.forms import find_field
 from pie_host.tools.registry import Output, Plan, Tool
 from pie_host.tools.targets import REF, Target, find
 
-RECORDED = ("navigate", "open_tab", "click", "type_text", "select", "fill_form", "press_key", "extract", "run_python")
+RECORDED = (
+    "navigate", "open_tab", "click", "type_text", "select", "fill_form", "press_key", "upload", "drag", "extract",
+    "run_python",
+)  # fmt: skip
 HAS_REF = re.compile(r"""["'](f\d+)?e\d+["']""")
 
 
@@ -70,8 +74,9 @@ class TaskRecorder:
             # The fields before the fault were filled, and the model will not fill them again.
             held = record.result.data.get("values", {}) if isinstance(record.result.data, dict) else {}
             names = {label.rpartition(" › ")[2] for label in held}
+            given = [step for step in pending if step.kind == "upload" and f"given {step.value}" in record.result.text]
             self.steps += [
-                step for step in pending if step.kind == "fill" and step.target and step.target.name in names
+                s for s in pending if s in given or (s.kind == "fill" and s.target and s.target.name in names)
             ]
 
     async def _describe(self, tool: str, arguments: Json, plan: Plan) -> list[RecordedStep]:
@@ -93,6 +98,14 @@ class TaskRecorder:
                 steps = [await self._on("click", arguments.pop("target"), "click")]
                 steps[0].arguments = arguments
                 self.complete &= "at" not in arguments
+            case "upload":
+                steps = [await self._on("upload", arguments["target"], "upload")]
+            case "drag":
+                steps = [await self._on("drag", arguments["target"], "click")]
+                if arguments.keys() == {"target", "to"}:
+                    steps[0].to = (await self._on("drag", arguments["to"], "click")).target
+                else:
+                    self.complete = False
             case "press_key":
                 key, target = str(arguments.pop("key")), arguments.pop("target", None)
                 steps = [
@@ -123,7 +136,15 @@ class TaskRecorder:
         # A field that appears only once an earlier one is set is not there to look at.
         with suppress(PieError):
             choice = value if kind == "fill" and isinstance(value, str) else None
-            target = self._near = await find(self._context, label, aim, near=near, choice=choice)
+            context = self._context
+            finding = (
+                find_field(context, label, value)
+                if aim == "fill"
+                else find(context, label, aim, near=near, choice=choice)
+            )
+            target = self._near = await finding
+            if aim == "fill" and target.handling in ("file", "press"):
+                kind = "upload"
             landmark, origin = await target.frame.call(DescribeElement(ref=target.element.ref)), target.place.origin
         if landmark.role == "radio" and not landmark.within and isinstance(value, str) and kind == "fill":
             landmark.within = "" if REF.fullmatch(label) or label == landmark.name else label

@@ -1,0 +1,143 @@
+"""What /record makes of steps other than plain clicks and typing, and whether the script then repeats them."""
+
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from tests.jobs.approving import approve_all, attach
+from tests.programs.customers import save_as_skill
+from tests.programs.test_panel import save_recording, start_recording
+from tests.support.desktop import eventually
+from tests.support.model import call
+
+SAY = "<script>const say = (text) => fetch('/said?text=' + text)</script>"
+TELLS = "onchange=say(this.files[0].name)"
+UPLOADS = {
+    "field": f"<label>Photo <input type=file id=go {TELLS}></label>",
+    "button": f"<p>Photo <button id=go onclick=f.click()>Attach</button><input id=f type=file hidden {TELLS}>",
+    "loose": "<button id=go>Photo</button><script>go.onclick = () => { f = document.createElement('input');"
+    "f.type = 'file'; f.onchange = () => say(f.files[0].name); f.click() }</script>",
+}
+ITEM = "<a href=# onclick=say('archived')>Archive</a>"
+MENUS = {
+    "css": f"<style>li:not(:hover) ul{{display:none}}</style><ul><li><span id=go>More</span><ul><li>{ITEM}</ul></ul>",
+    "script": f"<div><button id=go onmouseenter='m.hidden = false'>More</button><p id=m hidden>{ITEM}</div>",
+    "row": "<style>tr:not(:hover) a{visibility:hidden}</style><table><tr><td>Bo<td><a href=#>Archive</a>"
+    f"<tr><td id=go>Ada<td>{ITEM}</table>",
+}
+BOARD = """<style>section{{float:left;width:200px;height:200px;user-select:none}}</style>
+<section><h2>To do</h2><p id=card {card}>Fix the roof</p></section><section id=done {column}><h2>Done</h2></section>"""
+DRAGS = {
+    "html": BOARD.format(card="draggable=true", column="ondragover='return false' ondrop=say('moved')"),
+    "mouse": BOARD.format(card="onmousedown='held = this'", column="onmouseup='this.append(held); say(`moved`)'")
+    + "<script>onmousemove = (event) => window.held && (held.style.opacity = 0.5)</script>",
+}
+
+
+def said(web):
+    return [hit.query["text"] for hit in web.hits if hit.path == "/said"]
+
+
+async def record(panel, web, html):
+    await panel.tab.mouse.move(0, 0)
+    await panel.tab.goto(web.page(SAY + html))
+    await start_recording(panel)
+
+
+async def choose_file(page, opener, path):
+    """Playwright's own way sends made-up events, which are not the user's."""
+    session, chooser = await page.context.new_cdp_session(page), asyncio.get_running_loop().create_future()
+    session.on("Page.fileChooserOpened", chooser.set_result)
+    await session.send("Page.enable")
+    await session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
+    await page.click(opener)
+    await session.send(
+        "DOM.setFileInputFiles", {"files": [str(path)], "backendNodeId": (await chooser)["backendNodeId"]}
+    )
+    await session.detach()
+
+
+async def drag(page, start, by):
+    box = await page.locator(start).bounding_box()
+    x, y = box["x"] + 20, box["y"] + 10
+    await page.mouse.move(x, y)
+    await page.mouse.down()
+    await page.mouse.move(x + by[0], y + by[1], steps=6)
+    await page.mouse.up()
+
+
+async def replay(panel, web, name):
+    await panel.tab.mouse.move(0, 0)
+    await panel.send(f"/{name} ")
+    await approve_all(panel)
+    await eventually(lambda: len(said(web)) > 1)
+    return said(web)
+
+
+@pytest.mark.parametrize("kind", UPLOADS)
+async def test_an_upload_is_repeated_with_the_file_that_is_attached(panel, web, tmp_path, kind):
+    for name in ("one.txt", "two.txt"):
+        (tmp_path / name).write_text(name)
+    await record(panel, web, UPLOADS[kind])
+    await choose_file(panel.tab, "#go", tmp_path / "one.txt")
+    await eventually(lambda: said(web))
+    script = await save_recording(panel, f"upload-{kind}")
+    assert 'params.get("Photo", [])' in script and "click(" not in script
+    await attach(panel, tmp_path / "two.txt")
+    assert await replay(panel, web, f"upload-{kind}") == ["one.txt", "two.txt"]
+
+
+@pytest.mark.parametrize("kind", MENUS)
+async def test_a_hover_that_opens_a_menu_is_repeated(panel, web, kind):
+    await record(panel, web, "<p id=aside>Nothing here</p>" + MENUS[kind])
+    await panel.tab.hover("#aside")
+    await panel.tab.hover("#go")
+    await panel.tab.click("a[onclick]")
+    assert (await save_recording(panel, f"hover-{kind}")).count('how="hover"') == 1
+    assert await replay(panel, web, f"hover-{kind}") == ["archived"] * 2
+
+
+@pytest.mark.parametrize("kind", DRAGS)
+async def test_a_drag_is_repeated(panel, web, kind):
+    await record(panel, web, DRAGS[kind])
+    await drag(panel.tab, "#card", (250, 60))
+    assert "Done" in await save_recording(panel, f"drag-{kind}")
+    assert await replay(panel, web, f"drag-{kind}") == ["moved"] * 2
+
+
+async def test_a_double_click_and_a_shortcut_are_repeated(panel, web):
+    keys = "onkeydown = (event) => { if (event.key == 'e') { event.preventDefault(); say('key') } }"
+    await record(panel, web, f"<p ondblclick='this.className = 1; say(`twice`)'>Title</p><script>{keys}</script>")
+    await panel.tab.dblclick("p")
+    await expect(panel.page.get_by_text('Double-click "Title"').first).to_be_attached()
+    await panel.tab.keyboard.type("xe")
+    await expect(panel.page.get_by_text("Press e").first).to_be_attached()
+    assert "'x'" not in (await save_recording(panel, "keys")).replace('"', "'")
+    await replay(panel, web, "keys")
+    await eventually(lambda: said(web) == ["twice", "key"] * 2)
+
+
+async def test_what_cannot_be_repeated_is_said_at_once_and_left_to_the_user(panel, web):
+    await record(panel, web, "<canvas aria-label=Signature></canvas><button onclick=say('kept')>Keep</button>")
+    await drag(panel.tab, "canvas", (80, 40))
+    await expect(panel.page.locator(".notice", has_text="Pie cannot repeat that step")).to_be_visible()
+    await panel.tab.click("button")
+    await save_recording(panel, "sign")
+    await panel.send("/sign ")
+    await expect(panel.page.get_by_role("heading", name='Do the drag on "Signature" yourself')).to_be_visible()
+    assert said(web) == ["kept"]
+    await panel.page.get_by_role("button", name="Continue").click()
+    await eventually(lambda: said(web) == ["kept"] * 2)
+
+
+async def test_a_models_upload_and_drag_are_saved_as_a_skill(pie, web, model, cards, tmp_path):
+    cards.default = "approve"
+    for name in ("one.txt", "two.txt"):
+        (tmp_path / name).write_text(name)
+    await pie.open(web.page(SAY + UPLOADS["button"] + DRAGS["html"]))
+    model.script(call("fill_form", fields={"Attach": "one.txt"}), call("drag", target="Fix the roof", to="Done"), "Ok.")
+    run = await pie.run("File the photo", attachments=[tmp_path / "one.txt"], **model.options)
+    command = await save_as_skill(pie, run, "file-photo")
+    assert (await pie.run(command, attachments=[tmp_path / "two.txt"])).status == "done"
+    assert said(web) == ["one.txt", "moved", "two.txt", "moved"]
