@@ -154,7 +154,7 @@ class Gallery:
         await self.panel.call("SaveCustomTool", tool={"name": "steep", "description": "Steeps", "code": STEEP})
         note = call("fill_form", fields={"Name": "Ada", "Note": "Ring twice, and wait. " * 60}, submit="Place order")
         await self.task("Steep and order", call("steep"), [call("read_page")] * 10, note)
-        await self.panel.card.wait_for()
+        await expect(self.panel.card.locator("[data-choice=approve]")).to_be_enabled()
         await self.take("card-long")
         await self.page.locator(".dashboard button").click()
         await self.panel.input.press("Escape")

@@ -5,7 +5,8 @@ import { activity, isBusy, on, send, session, stop, taskFor } from "../chat/sess
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
 import { t } from "../i18n.js";
-import { attempt, iconButton, pickFiles } from "../ui.js";
+import { pickFiles } from "../transfer.js";
+import { attempt, iconButton } from "../ui.js";
 import { chip } from "./chip.js";
 import { choices, mode, modeHint, modePicker, pickers, setMode } from "./choices.js";
 import { dropDraft, readDraft, readDraftFiles, writeDraft, writeDraftFiles } from "./drafts.js";

@@ -2,7 +2,8 @@
 
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { toAttachment, toast } from "../ui.js";
+import { toAttachment } from "../transfer.js";
+import { toast } from "../ui.js";
 import { chip } from "./chip.js";
 
 // In base64 this stays well within the 64 MB that Chrome passes to a host.

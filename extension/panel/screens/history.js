@@ -7,7 +7,8 @@ import { fill, h, stylesheet } from "../dom.js";
 import { call, listen } from "../host.js";
 import { locale, longDate, t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { attempt, button, confirmed, download, explain, iconButton, notice } from "../ui.js";
+import { download } from "../transfer.js";
+import { attempt, button, confirmed, explain, iconButton, notice } from "../ui.js";
 
 const PAGE = 100;
 const DAY_SECONDS = 24 * 3600;
@@ -146,7 +147,7 @@ function drawRow({ summary, item, excerpt }) {
     "button",
     { class: "conversation grow", "aria-current": id === session.id ? "true" : null, onclick: () => attempt(choose) },
     h("span", { class: "name" }, h("span", { class: "clip", dir: "auto" }, marked(title)), state),
-    excerpt !== "" && h("span", { class: "hint excerpt" }, marked(excerpt)),
+    excerpt !== "" && h("span", { class: "hint two-lines" }, marked(excerpt)),
     expires !== null && h("span", { class: "hint" }, t("Will be deleted on {date}", { date: longDate(expires) })),
   );
   const toggleMenu = () => {

@@ -2,22 +2,8 @@ import { h } from "../dom.js";
 import { call } from "../host.js";
 import { fromHost } from "../host-text.js";
 import { t } from "../i18n.js";
-import {
-  actions,
-  button,
-  field,
-  fold,
-  form,
-  group,
-  iconButton,
-  list,
-  notice,
-  pickFiles,
-  row,
-  toAttachment,
-  toast,
-  toggle,
-} from "../ui.js";
+import { pickFiles, toAttachment } from "../transfer.js";
+import { actions, button, field, fold, form, group, iconButton, list, notice, row, toast, toggle } from "../ui.js";
 import { filterFor, paged } from "./common/parts.js";
 import { skillEditor, skillViewer } from "./skills/editor.js";
 

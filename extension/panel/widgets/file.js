@@ -3,7 +3,8 @@
 import { h } from "../dom.js";
 import { call } from "../host.js";
 import { locale, t } from "../i18n.js";
-import { button, download, list, row } from "../ui.js";
+import { bytesOf, download } from "../transfer.js";
+import { button, list, row } from "../ui.js";
 
 /** @param {string} name */
 async function save(name) {
@@ -11,7 +12,7 @@ async function save(name) {
   for (let offset = /** @type {number | null} */ (0); offset !== null; ) {
     /** @type {Wire.FilePart} */
     const part = await call("ReadSavedFile", { name, offset });
-    parts.push(Uint8Array.from(atob(part.base64), (byte) => byte.charCodeAt(0)));
+    parts.push(bytesOf(part.base64));
     offset = part.next;
   }
   download(name, new Blob(parts));

@@ -3,7 +3,8 @@
 import { h } from "../../dom.js";
 import { call } from "../../host.js";
 import { t } from "../../i18n.js";
-import { actions, button, code, download, field, fold, form, iconButton, notice, toggle } from "../../ui.js";
+import { bytesOf, download } from "../../transfer.js";
+import { actions, button, code, field, fold, form, iconButton, notice, toggle } from "../../ui.js";
 import { checklist, deleteButton, editorActions } from "../common/parts.js";
 
 /** @import { Pages } from "../common/parts.js" */
@@ -120,8 +121,7 @@ function filesOf({ folder, path, files }) {
 function exportButton({ name }) {
   return iconButton("download", t("Export as a zip"), async () => {
     const { path, base64 } = await call("ExportSkill", { name });
-    const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
-    download(path, bytes, "application/zip");
+    download(path, bytesOf(base64), "application/zip");
   });
 }
 
