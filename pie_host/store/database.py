@@ -48,7 +48,8 @@ class Database:
             self._connection.create_function("spaced", 1, spaced, deterministic=True)
             self._migrate()
             self._use_wal()
-            for setting in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
+            # The system caches the file, so SQLite keeps only 256 KB of it.
+            for setting in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON", "cache_size = -256"):
                 self.execute(f"PRAGMA {setting}")
 
     def execute(self, sql: str, *values: object) -> list[Any]:

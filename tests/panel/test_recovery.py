@@ -59,3 +59,20 @@ async def test_a_message_sent_with_no_model_reaches_the_one_added_later(home, mo
         await expect(panel.answers).to_have_text(["Teal."])
         assert json.dumps(model.requests[0]["messages"]).count("Name a colour") == 1
         assert "of the sea" in json.dumps(model.requests[0]["messages"])
+
+
+async def test_two_profiles_work_at_once_and_each_sees_the_others_task(home, model):
+    release = threading.Event()
+    model.script(lambda _: release.wait(60) and "From the first.", "From the second.")
+    async with side_panel(home) as first, side_panel(home, profile_name="second") as second:
+        await first.add_model(model)
+        await first.send("Take your time")
+        await eventually(lambda: model.requests)
+        await second.send("Be quick")
+        await expect(second.answers).to_have_text(["From the second."])
+        await second.page.locator("#history").click()
+        await second.page.locator(".conversation", has_text="Take your time").click()
+        await expect(second.page.locator(".chat .banners")).to_contain_text("running in another browser")
+        release.set()
+        await expect(second.answers).to_have_text(["From the first."])
+        await second.idle()

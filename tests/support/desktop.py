@@ -80,8 +80,8 @@ class Desktop:
 
 
 @asynccontextmanager
-async def desktop(home, *, headless=True, args=(), env=None, wait_for_host=True):
-    profile = home / "profile"
+async def desktop(home, *, profile_name="profile", headless=True, args=(), env=None, wait_for_host=True):
+    profile = home / profile_name
     port_file = profile / "DevToolsActivePort"
     port_file.unlink(missing_ok=True)
     flags = [*OFFLINE_ARGS, "--remote-debugging-port=0", "--test-type", "--enable-unsafe-extension-debugging", *args]

@@ -34,6 +34,8 @@ export function setBack(leave) {
 /** @returns {Promise<Section[]>} */
 async function sections() {
   const load = async (/** @type {string} */ file) => ({
+    topic: t("More tools"),
+    mark: "settings",
     ...(await import(`../settings/${file}`)),
     name: file.replace(/\.js$/, ""),
   });
