@@ -1,4 +1,4 @@
-"""The moment between a task's answer and its end, while it lets go of its tab."""
+"""A Stop or a message that comes at an awkward moment."""
 
 import asyncio
 import threading
@@ -49,3 +49,18 @@ async def test_a_late_message_starts_the_next_task(pie, model, ending):
     await asyncio.gather(run, sending)
     await eventually(lambda: not model.turns)
     assert "And then?" in model.requests[-1]["messages"][-1]["content"]
+
+
+async def test_stopping_at_a_card_leaves_no_doubt_about_the_step(pie, web, model, cards):
+    conversation, steps = new_id(), []
+
+    async def stop(_card):
+        await pie._host.call(StopTask(conversation=conversation))
+        await asyncio.Event().wait()
+
+    cards.default = stop
+    await pie.open(web.page("<form method=post><button>Send</button></form>"))
+    model.script(call("click", target="Send"))
+    await pie.run("Send it", conversation=conversation, on_item=steps.append, **model.options)
+    assert [item.status for item in steps if item.kind == "step"][-1] == "rejected"
+    assert not web.writes

@@ -61,6 +61,7 @@ class Progress:
     action: Action
     item: StepItem
     facts: Facts | None = None
+    started: bool = False
     steps: list[Step] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
 
@@ -135,7 +136,7 @@ class Gate:
             item.status = "rejected" if error.code == "rejected" else "failed"
         except BaseException as error:
             self.watch.holding.withdraw()
-            item.status = "rejected" if isinstance(error, TaskOver) else "unknown"
+            item.status = "unknown" if progress.started and not isinstance(error, TaskOver) else "rejected"
             item.result = hide("\n".join(map(str, progress.receipts)), state.hidden_from_record())
             self.context.user.show(item)
             raise
@@ -261,6 +262,7 @@ class Gate:
         try:
             state.covered = covered
             await self.watch.begin(progress.action, facts)
+            progress.started = True
             try:
                 output = await plan.run()
             except PieError as error:

@@ -10,8 +10,6 @@ from pie_host.protocol.tasks import Attachment, Outcome
 from pie_host.tools.attachments import file_part, forget_texts, text_of
 from pie_host.tools.images import image_in
 
-MOST_MEGABYTES = 40
-
 
 class Attachments(Feature):
     # After scripts have claimed their tasks: they need nothing read out.
@@ -19,8 +17,6 @@ class Attachments(Feature):
 
     async def prepare(self, task: Task) -> None:
         files = task.context.attachments
-        if sum(len(file.base64) for file in files) * 3 // 4 > MOST_MEGABYTES << 20:
-            raise PieError(f"A message's attachments can be {MOST_MEGABYTES} MB in all. Attach fewer.", "invalid")
         earlier = [saved for saved in task.conversation.files() if all(saved.name != file.name for file in files)]
         task.context.attachments = [*earlier, *files]
         task.supervisors.append(Announcer(task, len(earlier)))

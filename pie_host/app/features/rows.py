@@ -40,7 +40,7 @@ NEEDS_SCRIPT = (
 
 
 class AttachedRows(Feature):
-    """A spreadsheet that is attached to a script's slash command is its rows, unless the script uploads files."""
+    """A spreadsheet that is attached to a script's slash command is its rows, unless it is the file to upload."""
 
     # Before skills are invoked, which would ask for the inputs that the rows hold.
     order = 29
@@ -51,7 +51,7 @@ class AttachedRows(Feature):
         if request.rows or len(files) != 1 or not (command := split_command(request.text)):
             return
         script = self.host.feature(Skills).library.get(command[0]).script or ""
-        if "params" in script and "upload(" not in script:
+        if "params" in script and ("upload(" not in script or len(request.attachments) > 1):
             request.rows = files[0]
             request.attachments.remove(files[0])
 

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+MOST_MEGABYTES = 40
+
 
 @dataclass
 class Running:
@@ -63,6 +65,8 @@ class Tasks(Feature):
     def start(self, request: StartTask, starter: Client | None) -> "asyncio.Task[Outcome]":
         if not request.text.strip():
             raise PieError("The task is empty. Say what Pie should do.", "invalid")
+        if sum(len(file.base64) for file in request.attachments) * 3 // 4 > MOST_MEGABYTES << 20:
+            raise PieError(f"A message's attachments can be {MOST_MEGABYTES} MB in all. Attach fewer.", "invalid")
         conversation = self.host.conversations.begin(request.conversation, request.text)
         files = [*request.attachments, *filter(None, [request.rows])]
         message = UserItem(text=request.text, attachments=[file.name for file in files], params=request.params)
