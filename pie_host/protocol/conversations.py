@@ -87,7 +87,10 @@ class ResendMessage(HostRequest[None]):
 
 
 class ResumeTask(HostRequest[None]):
-    """Starts `task`, telling the model what the unfinished one had been asked and had done."""
+    """Starts `task`, telling the model what the unfinished one had been asked and had done.
+
+    A run over rows, or a task that failed before it did anything, is started again as it was.
+    """
 
     task: StartTask
 

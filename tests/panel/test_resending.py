@@ -63,3 +63,34 @@ async def test_a_drafts_files_outlast_the_panel_until_they_are_sent(panel, model
     await panel.send("Read it")
     assert await panel.answer() == "Read." and "alpha-1" in last_request(model)
     assert await stored() == []
+
+
+async def test_trying_again_repeats_a_skill_that_never_began_as_that_skill(panel, model):
+    folder = panel.desktop.home / "skills/wave"
+    folder.mkdir(parents=True)
+    (folder / "SKILL.md").write_text(SKILL.replace("greet", "wave"))
+    await panel.send("/wave who=Ada")
+    await panel.page.locator(".notice.error").wait_for()
+    model.script("Hello.")
+    await panel.page.get_by_role("button", name="Try again").click()
+    await expect(panel.answers).to_have_text(["Hello."])
+    await expect(panel.page.locator(".user .bubble")).to_have_text(["/wave who=Ada"])
+    assert last_request(model).count("Greet Ada.") == 1
+
+
+async def test_resume_runs_the_rest_of_the_rows_with_no_model(panel, model, web):
+    url = web.page("<form method=post action=/save><label>Name <input name=name></label><button>Save</button></form>")
+    folder = panel.desktop.home / "skills/add"
+    (folder / "scripts").mkdir(parents=True)
+    (folder / "SKILL.md").write_text("---\nname: add\ndescription: Adds\nallowed-tools: navigate fill_form\n---\n")
+    (folder / "scripts/main.py").write_text(f'navigate("{url}")\nfill_form({{"Name": params["name"]}}, submit="Save")')
+    await panel.tab.goto(url)
+    await panel.attach("people.csv", "name\nAda\nGrace\n")
+    await panel.send("/add ")
+    await panel.decide("approve")
+    await expect(panel.card).to_contain_text("other 1 row")
+    await panel.page.locator("#stop").click()
+    await panel.page.get_by_role("button", name="Resume").click()
+    await panel.decide("approve")
+    assert "1 skipped" in await panel.answer()
+    assert ([hit.form["name"] for hit in web.writes], model.requests) == (["Ada", "Grace"], [])
