@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pie_host.app.client import Client
 from pie_host.app.markdown import for_panel
-from pie_host.app.streaming import AnswerStream
+from pie_host.app.streaming import AnswerStream, WholeStream
 from pie_host.protocol.cards import Card, Decision
 from pie_host.protocol.conversations import Activity, ConversationChanged, ShowActivity
 from pie_host.protocol.errors import PieError
@@ -25,7 +25,7 @@ class Transcript:
         self.starter = starter
         self.running = True
         self._previewed: dict[str, Item] = {}
-        self._streams: dict[str, AnswerStream] = {}
+        self._streams: dict[str, tuple[AnswerStream, WholeStream]] = {}
         self._host = host
         self._waiting: dict[str, tuple[type[Item], asyncio.Future[Any]]] = {}
 
@@ -35,7 +35,7 @@ class Transcript:
 
     def show(self, item: Item) -> None:
         """Saved first, so that nothing which was shown can be lost."""
-        if stream := self._streams.pop(item.id, None):
+        for stream in self._streams.pop(item.id, ()):
             stream.cancel()
         self.conversation.save_item(item)
         self._previewed.pop(item.id, None)
@@ -47,15 +47,19 @@ class Transcript:
             self._send(item)
             return
         if item.id not in self._streams:
-            self._streams[item.id] = AnswerStream(self.conversation.id, self._host.tell_panels)
+            self._streams[item.id] = (
+                AnswerStream(self.conversation.id, self._host.tell_panels),
+                WholeStream(self._tell_starter),
+            )
+        to_panels, to_starter = self._streams[item.id]
         if self._host.panels:
-            self._streams[item.id].grow(item)
-        self._tell_starter(item)
+            to_panels.grow(item)
+        to_starter.grow(item)
 
     def unsaved(self) -> list[Item]:
         """What has been shown but not saved, for a panel that opens in mid-stream."""
-        for stream in self._streams.values():
-            stream.restart()
+        for to_panels, _ in self._streams.values():
+            to_panels.restart()
         return list(self._previewed.values())
 
     async def approve(self, card: Card) -> Decision:

@@ -3,8 +3,9 @@ import asyncio
 import pytest
 
 from pie_host.app.markdown import blocks, for_panel
-from pie_host.app.streaming import AnswerStream
+from pie_host.app.streaming import AnswerStream, WholeStream
 from pie_host.protocol.transcript import AnswerItem
+from tests.support.desktop import eventually
 
 DOCUMENT = (
     "Title\n=====\n\nSome *text*\r\nhere.\r\n\r\n1. one\n\n2. two\n\n   more\n\n10. ten\n\nIntro\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"
@@ -60,3 +61,14 @@ def test_what_commonmark_leaves_as_text(text, expected):
 
 def test_endless_nesting_can_still_be_sent():
     assert "deep" in for_panel(AnswerItem(text="*_" * 400 + "deep" + "_*" * 400)).model_dump_json()
+
+
+async def test_a_program_gets_the_first_chunk_at_once_and_a_flood_in_few_updates():
+    sizes, item = [], AnswerItem(text="word " * 20_000)
+    stream = WholeStream(lambda grown: sizes.append(len(grown.text)))
+    for _ in range(1000):
+        item.text += "more "
+        stream.grow(item)
+    assert sizes[0] == 100_005
+    await eventually(lambda: sizes[-1] == len(item.text))
+    assert len(sizes) < 100

@@ -37,12 +37,14 @@ async def test_a_card_raised_while_its_conversation_loads_is_shown_and_stays(pan
 
 async def test_settings_says_that_a_card_waits_and_usage_shows_meanwhile(panel, model, web):
     await panel.tab.goto(web.page(FORM))
-    model.script(SAVE, "Saved.")
+    release = threading.Event()
+    model.script(SAVE, lambda _: release.wait(60) and "Saved.")
     await panel.send("Save it")
-    await expect(panel.page.locator(".working")).to_contain_text("tokens")
     await panel.settings("skills")
     await panel.page.get_by_role("button", name="Needs you: Save it").click()
     await panel.decide("approve")
+    await expect(panel.page.locator(".working").get_by_text("tokens")).to_be_visible()
+    release.set()
     await expect(panel.page.locator(".answer .usage")).to_contain_text("tokens")
     await expect(panel.page.locator(".working")).to_be_hidden()
 
