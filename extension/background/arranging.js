@@ -21,10 +21,10 @@ answer("ActivateTab", async ({ tab }) => {
   if (shown) await chrome.windows.update(shown.windowId, { focused: true });
 });
 
-answer("WakeTab", async ({ tab }) => {
-  const { status, frozen, active } = await liveTab(tab);
+answer("WakeTab", async ({ tab, showing }) => {
+  const { status, frozen } = await liveTab(tab);
   // A frozen page answers nothing until it is shown, and a reload would lose what was typed in it.
-  if (frozen && !active) throw new PieError("Chrome has paused this tab until it is shown. activate_tab shows it.");
+  if (frozen && !showing) throw new PieError("Chrome has paused this tab until it is shown. activate_tab shows it.");
   return status === "unloaded" ? afterRequesting(tab, () => chrome.tabs.reload(tab)) : null;
 });
 

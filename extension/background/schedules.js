@@ -1,7 +1,7 @@
 // What schedules need of the browser: which profile this is, and notifications.
 
+import { openWindow } from "../shared/own-window.js";
 import { answer } from "./host.js";
-import { openWindow } from "./ways-in.js";
 
 /** What a click on each notification opens. @type {Map<string, string>} */
 const urlsById = new Map();

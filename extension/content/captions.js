@@ -5,12 +5,17 @@ const ADJACENT_DEPTH = 3;
 const WRAPPER_DEPTH = 8;
 const FIELDS = "input:not([type=hidden]), select, textarea";
 
+/** @param {Element} element */
+function fieldsIn(element) {
+  return element.querySelectorAll(FIELDS);
+}
+
 /** The field, and the boxes around it that hold no other. @param {Element} field */
 function wrappersOf(field) {
   const wrappers = [];
   for (const at of lineage(field)) {
     if (wrappers.length >= WRAPPER_DEPTH || at === document.body) break;
-    const inside = at === field ? [] : at.querySelectorAll(FIELDS);
+    const inside = at === field ? [] : once(fieldsIn, at);
     if (inside.length > 1 || (inside.length && !encloses(field, inside[0]))) break;
     wrappers.push(at);
   }
@@ -41,11 +46,11 @@ function placeholderOf(field) {
 function columnWords(field) {
   const cell = field.closest("td");
   const [row, table] = [cell?.parentElement, cell?.closest("table")];
-  const headings = table?.tHead?.lastElementChild ?? table?.rows[0];
+  const headings = table?.tHead?.lastElementChild ?? table?.querySelector("tr");
   if (!cell || !(row instanceof HTMLTableRowElement) || !(headings instanceof HTMLTableRowElement)) return "";
   const isHeading = table?.tHead || [...headings.cells].every((at) => at.matches("th, :empty"));
-  if (!isHeading || headings.cells.length !== row.cells.length || cell.querySelectorAll(FIELDS).length > 1) return "";
-  return squeeze(wordsIn(headings.cells[cell.cellIndex], MAX_ATTRIBUTE_LENGTH).replace(SORT_ARROWS, ""));
+  if (!isHeading || headings.cells.length !== row.cells.length || fieldsIn(cell).length > 1) return "";
+  return once(headingText, headings.cells[cell.cellIndex]).slice(0, MAX_ATTRIBUTE_LENGTH);
 }
 
 /** The text beside a field: after a checkbox, and before anything else. @param {Element} field @param {boolean} after */
@@ -68,11 +73,11 @@ function adjacentWords(field, after) {
 
 /** Null where it is another control, or another's label. @param {Node} node @param {Element} parent */
 function captionIn(node, parent) {
-  if (node instanceof Text) return isLegible(parent, getComputedStyle(parent)) ? squeeze(node.data) : "";
+  if (node instanceof Text) return isLegible(parent, styleOf(parent)) ? squeeze(node.data) : "";
   if (!(node instanceof Element)) return "";
   if (isNativeField(node) && isRendered(node)) return null;
   if (WORDLESS_TAGS.has(node.localName) || !isSeen(node)) return "";
-  const others = `${FIELDS}, button, label[for]`;
+  const others = `${FIELDS}, [contenteditable]:read-write, button, label[for]`;
   // A button with no words explains the caption, as "?" does.
   const isAnother = (/** @type {Element} */ at) =>
     at instanceof HTMLLabelElement ? !!at.control : at.localName !== "button" || HAS_WORD.test(at.textContent ?? "");

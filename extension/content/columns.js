@@ -29,7 +29,7 @@ async function hasUndrawnColumns(list) {
 
 /** @param {Element} scroller */
 function farSide(scroller) {
-  return (scroller.scrollWidth - scroller.clientWidth) * (getComputedStyle(scroller).direction === "rtl" ? -1 : 1);
+  return (scroller.scrollWidth - scroller.clientWidth) * (styleOf(scroller).direction === "rtl" ? -1 : 1);
 }
 
 /** The rows that are drawn, each with all its columns. It leaves the grid as it was. @param {PageList} list @returns {Promise<Wire.ListRow[]>} */
@@ -42,7 +42,7 @@ async function readAcross(list) {
     throw new PageError(`This grid is over ${MAX_SCREENS_ACROSS} screens wide, which is the limit. Hide some columns.`);
   for (let screen = 0; screen <= screens; screen++) {
     if (scroller) await scrollAndSettle(scroller, { left: screen && (end * screen) / screens });
-    sheet.add(tableList(list.box, []));
+    whileStill(() => sheet.add(tableList(list.box, [])));
   }
   if (scroller) await scrollAndSettle(scroller, { left: from });
   return sheet.rows();
@@ -63,7 +63,7 @@ class GridSheet {
   /** A number that stands for the cell's column, and sorts as the columns do. @param {Element} cell */
   columnOf(cell) {
     const { left } = edgesOf(cell);
-    const style = getComputedStyle(cell);
+    const style = styleOf(cell);
     const pinned = style.position === "sticky" && (style.left !== "auto" || style.right !== "auto");
     const x = pinned ? left + (style.left === "auto" ? RIGHT_PINNED_PX : 0) : left + (this.scroller?.scrollLeft ?? 0);
     const stated = Number(cell.getAttribute("aria-colindex"));

@@ -88,7 +88,8 @@ class ControlVoice {
         walk.lines.add(`${"#".repeat(Number(tag[1]))} `);
       if (element === walk.modal) walk.lines.addLine("(Dialog)", "v");
     }
-    const role = styledRole(element, style);
+    const scrolls = spot.inner !== spot.area && spot.inner.scrolls;
+    const role = statedRole(element, tag, spot.role) || impliedRole(element, tag, style, scrolls);
     if (!role) return walk.writePicture(spot) || walk.writeChildren(spot);
     const place = style.visibility === "visible" ? walk.placeOf(spot.box, spot.area) : "";
     if (!place) {
@@ -122,7 +123,8 @@ class ControlVoice {
     const { element, style, box } = spot;
     const { lines, frames } = this.walk;
     // A grid has a handle for resizing between every two cells.
-    if (lines.joined && !element.firstChild && /^(col|ew)-resize$/.test(style.cursor)) return;
+    if (lines.joined && !element.firstChild && /resiz/i.test(`${style.cursor} ${element.getAttribute("class")}`))
+      return;
     const [start, controls, framesBefore] = [lines.add("", place), this.controls.length, frames.length];
     this.walk.writeChildren(spot);
     const inner = this.controls.slice(controls);
@@ -131,9 +133,8 @@ class ControlVoice {
     if (frames.length > framesBefore || (fillsView && !hinted && innerHeight > TALLEST_ROW_PX)) return;
     const text = lines.textFrom(start);
     const isRow = spot.display === "table-row" || element.getAttribute("role") === "row";
-    const ownWords = HAS_WORD.test(
-      inner.reduce((rest, { index }) => rest.replace(lines.pieces[index].trim(), ""), text),
-    );
+    const named = new Set(inner.map(({ index }) => index - start));
+    const ownWords = lines.pieces.slice(start).some((piece, at) => !named.has(at) && HAS_WORD.test(piece));
     if (inner.length && !(ownWords && (hinted || isRow || inner.length === 1))) return;
     const name = styledName(element, style, role);
     if (inner.length || isRow || name.length >= MAX_NAME_LENGTH || (!hinted && text.includes(LINE_BREAK))) {
@@ -147,7 +148,7 @@ class ControlVoice {
   /** Pages hide a checkbox or a file input and draw their own, on its label or under it. @param {Element} element @param {ClipArea} area */
   writeUnseen(element, area) {
     if (!isNativeField(element) || !/^(checkbox|radio|file|select-one)$/.test(element.type)) return;
-    const label = element.type === "select-one" ? undefined : [...(element.labels ?? [])].find(isSeen);
+    const label = element.type === "select-one" ? undefined : nativeLabelsOf(element).find(isSeen);
     if (!label && !isRendered(element)) return;
     const box = edgesOf(label ?? element);
     const place = this.walk.placeOf(box, area);

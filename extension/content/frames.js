@@ -1,6 +1,7 @@
 // Tells which frame element holds which frame. Chrome has no call for it, so the parent posts each a key.
 
 const FRAME_KEY_WAIT_MS = 200;
+const FRAME_TAGS = new Set(["iframe", "frame", "object"]);
 /** By window, since a frame element that is moved gets a new frame. @type {WeakMap<object, string>} */
 const frameKeys = new WeakMap();
 /** @type {Map<string, WeakRef<HTMLIFrameElement>>} */
@@ -10,11 +11,7 @@ const ownKey = /** @type {PromiseWithResolvers<string>} */ (Promise.withResolver
 /** @param {Element} element */
 function isFrame(element) {
   const tag = element.localName;
-  return (
-    tag === "iframe" ||
-    tag === "frame" ||
-    (tag === "object" && !!(/** @type {HTMLObjectElement} */ (element).contentWindow))
-  );
+  return FRAME_TAGS.has(tag) && (tag !== "object" || !!(/** @type {HTMLObjectElement} */ (element).contentWindow));
 }
 
 /** @param {Element} element */

@@ -29,7 +29,7 @@ function pictureWords(element) {
   if (around) return around;
   const drawn = parts.map((part) => getComputedStyle(part, "::before").content);
   const isPicture = (/** @type {Element} */ part, /** @type {number} */ at) =>
-    drawn[at] !== "none" || part.matches(PICTURES) || getComputedStyle(part).backgroundImage !== "none";
+    drawn[at] !== "none" || part.matches(PICTURES) || styleOf(part).backgroundImage !== "none";
   // Words for screen readers, or those that a collapsed side bar has put away.
   const unseen = parts.some(isPicture) ? [/** @type {HTMLElement} */ (element).innerText, element.textContent] : [];
   const spoken = [/^"(\p{L}[^"]+)"$/u.exec(drawn[0])?.[1], ...unseen]
@@ -64,7 +64,7 @@ function iconWord(element) {
 /** The name of the file that a style sheet draws it from. Many icons may share one. @param {Element} element */
 function styledPictureWord(element) {
   const files = iconParts(element).map((part) => {
-    const { maskImage, backgroundImage } = getComputedStyle(part);
+    const { maskImage, backgroundImage } = styleOf(part);
     return FILE_STEM.exec(maskImage + backgroundImage)?.[1];
   });
   return files.find(Boolean) ?? "";

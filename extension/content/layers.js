@@ -6,6 +6,7 @@
  * @property {Edges} reach What scrolling can bring into view.
  * @property {Edges} view What is in view now.
  * @property {Element | null} owner The element that clips.
+ * @property {boolean} scrolls Whether its owner lets it be scrolled.
  * @property {ClipArea | null} outer
  */
 
@@ -15,6 +16,8 @@ const BACKDROP_SHARE = 0.9;
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
 // Nothing inside these floats out of them, and on many pages they hold most of the elements.
 const SEALED_TAGS = new Set(["pre", "code", "svg", "select", "math", "script", "style"]);
+// These are not floated themselves, though what they hold may be.
+const ANCHORED_TAGS = new Set("tbody tr td th dl dt dd em strong b br wbr cite var sub sup".split(" "));
 
 /** What scrolling can bring into a box. @param {Element} element @param {Edges} box @param {CSSStyleDeclaration} style @returns {Edges} */
 function scrollReach(element, box, style) {
@@ -27,28 +30,30 @@ function scrollReach(element, box, style) {
 /** @returns {ClipArea} */
 function documentArea() {
   const [root, view] = [document.documentElement, viewportEdges()];
-  const reach = scrollReach(document.scrollingElement ?? root, view, getComputedStyle(document.body ?? root));
-  return { reach, view, owner: null, outer: null };
+  const reach = scrollReach(document.scrollingElement ?? root, view, styleOf(document.body ?? root));
+  return { reach, view, owner: null, scrolls: false, outer: null };
 }
 
 /** The area inside an element whose overflow is not visible. @param {Element} element @param {CSSStyleDeclaration} style @param {Edges} box @param {ClipArea} outer @returns {ClipArea} */
 function areaInside(element, style, box, outer) {
   const { overflowX, overflowY } = style;
   const [view, reach] = [sharedEdges(box, outer.view), sharedEdges(box, outer.reach)];
-  const scrolled = edgesMeet(box, outer.reach) ? scrollReach(element, box, style) : null;
-  if (scrolled && scrollsBy(element, overflowY)) [reach.top, reach.bottom] = [scrolled.top, scrolled.bottom];
-  if (scrolled && scrollsBy(element, overflowX)) [reach.left, reach.right] = [scrolled.left, scrolled.right];
+  const down = scrollsBy(element, overflowY);
+  const across = overflowX === overflowY ? down : scrollsBy(element, overflowX);
+  const scrolled = (down || across) && edgesMeet(box, outer.reach) ? scrollReach(element, box, style) : null;
+  if (scrolled && down) [reach.top, reach.bottom] = [scrolled.top, scrolled.bottom];
+  if (scrolled && across) [reach.left, reach.right] = [scrolled.left, scrolled.right];
   if (overflowX === "visible") [reach.left, reach.right] = [outer.reach.left, outer.reach.right];
   // Half a line of code is no use.
   if (overflowX === "visible" || element.localName === "pre") [view.left, view.right] = [reach.left, reach.right];
-  return { reach, view, owner: element, outer };
+  return { reach, view, owner: element, scrolls: down || across, outer };
 }
 
 /** A positioned element escapes the clipping of boxes between it and its containing block. @param {Element} element @param {string} position @param {Edges} box @param {ClipArea} area @returns {ClipArea} */
 function areaAround(element, position, box, area) {
   const container = /** @type {HTMLElement} */ (element).offsetParent;
   if (position === "fixed" && !container)
-    return { reach: viewportEdges(), view: viewportEdges(), owner: null, outer: null };
+    return { reach: viewportEdges(), view: viewportEdges(), owner: null, scrolls: false, outer: null };
   while (area.owner && area.outer && nearest(parentOf(area.owner), (at) => at === container)) area = area.outer;
   if (area.owner || box.left + scrollX < innerWidth + FARTHEST_RIGHT_PX) return area;
   return { ...area, reach: area.view };
@@ -56,17 +61,20 @@ function areaAround(element, position, box, area) {
 
 /** Visits the positioned elements that show in the viewport although `element` does not. @param {Element} element @param {Edges} viewport @param {(floater: Element) => void} visit */
 function eachFloater(element, viewport, visit) {
-  const tag = element.localName;
-  const opens = tag === "slot" || tag.includes("-");
-  if (SEALED_TAGS.has(tag) || !(opens || element.firstElementChild)) return;
-  const search = (/** @type {Element} */ child) => {
-    const { position } = getComputedStyle(child);
-    if ((position === "fixed" || position === "absolute") && edgesMeet(edgesOf(child), viewport)) {
-      if (child.checkVisibility({ opacityProperty: true })) visit(child);
-    } else eachFloater(child, viewport, visit);
+  /** @param {Element} parent @param {string} tag */
+  const searchIn = (parent, tag) => {
+    if (SEALED_TAGS.has(tag)) return;
+    if (tag === "slot" || tag.includes("-")) childElements(parent).forEach(search);
+    else for (let child = parent.firstElementChild; child; child = child.nextElementSibling) search(child);
   };
-  if (opens) eachChild(element, (child) => child instanceof Element && search(child));
-  else for (let child = element.firstElementChild; child; child = child.nextElementSibling) search(child);
+  /** @param {Element} child */
+  const search = (child) => {
+    const tag = child.localName;
+    const position = ANCHORED_TAGS.has(tag) ? "" : styleOf(child).position;
+    if ((position !== "fixed" && position !== "absolute") || !edgesMeet(edgesOf(child), viewport)) searchIn(child, tag);
+    else if (child.checkVisibility({ opacityProperty: true })) visit(child);
+  };
+  searchIn(element, element.localName);
 }
 
 /** What a click in the middle of the part of `box` that is in `view` would hit. @param {Edges} box @param {Edges} view */
@@ -90,7 +98,7 @@ function blockingDialog() {
   const isBackdrop = (/** @type {Element} */ at) => {
     const { width, height } = at.getBoundingClientRect();
     const fills = width * height >= BACKDROP_SHARE * innerWidth * innerHeight;
-    return fills && getComputedStyle(at).position === "fixed" && !(holdsThePage(at) && at.childElementCount > 4);
+    return fills && styleOf(at).position === "fixed" && !(holdsThePage(at) && at.childElementCount > 4);
   };
   const corners = [elementAt(2, 2), elementAt(innerWidth - 20, innerHeight - 20)];
   return corners.some((hit) => hit && isBackdrop(hit)) ? dialog : null;

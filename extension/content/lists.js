@@ -2,6 +2,7 @@
 
 const FEWEST_CARDS = 3;
 const SAMPLE_ROWS = 3;
+const SORT_ARROWS = /[▲▼△▽▴▾↑↓↕⇅]/g;
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const CELLS = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
 const NOT_CONTENT = "nav, select, datalist, svg, head, [role=navigation], [role=menu], [role=tablist]";
@@ -208,5 +209,5 @@ answer("FindLists", () => {
   /** @type {Element[]} */
   const frames = [];
   const lists = listsOnPage(frames).filter(({ key, items }) => key.startsWith("table") || items.length >= FEWEST_CARDS);
-  return { lists: lists.map(describeList), frames: frames.map(frameKey) };
+  return { lists: whileStill(() => lists.map(describeList)), frames: frames.map(frameKey) };
 });

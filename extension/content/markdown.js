@@ -11,6 +11,8 @@ class MarkdownVoice {
   main = [...document.querySelectorAll("main, [role=main]")].find(isRendered);
   /** @type {Set<Element | null>} */
   ruledTables = new Set();
+  /** @type {Map<Element | null, number>} */
+  lastNumbers = new Map();
 
   /** @param {PageWalk} walk */
   constructor(walk) {
@@ -20,8 +22,7 @@ class MarkdownVoice {
   /** @param {WalkSpot} spot */
   write(spot) {
     const { walk, main } = this;
-    const { element, tag } = spot;
-    const role = element.getAttribute("role");
+    const { element, tag, role } = spot;
     if (this.inCode) walk.writeChildren(spot);
     else if ((tag === "nav" || role === "navigation") && main && !main.contains(element) && !element.contains(main))
       this.trimmed = true;
@@ -30,12 +31,13 @@ class MarkdownVoice {
     else if (tag === "pre" && !walk.lines.joined) this.writeCode(spot, "\n```\n");
     else if (tag === "code") this.writeCode(spot, "`");
     else if (walk.cells === 0 && (tag === "tr" || role === "row")) this.writeRow(spot);
-    else if (tag === "input" || isNativeField(element)) this.writeValue(spot);
+    else if (tag === "input" || tag === "select" || tag === "textarea") this.writeValue(spot);
     else if (/^h[1-6]$/.test(tag) && !walk.lines.joined) this.writeBlock(spot, `${"#".repeat(Number(tag[1]))} `);
     else if (tag === "p" && !this.indent) this.writeBlock(spot, element.closest("blockquote") ? "> " : "");
     else if (tag === "table") this.writeBlock(spot, "");
     else if (tag === "strong" || tag === "b") this.wrap(spot, "**", "**");
-    else if (element.matches(CLOSED_PART)) this.wrap(spot, "", " (closed: a click opens it)");
+    else if ((tag === "summary" || tag === "button" || role) && element.matches(CLOSED_PART))
+      this.wrap(spot, "", " (closed: a click opens it)");
     else if (!walk.writePicture(spot)) walk.writeChildren(spot);
   }
 
@@ -77,7 +79,8 @@ class MarkdownVoice {
     const { lines } = this.walk;
     const { indent } = this;
     const list = spot.element.parentElement;
-    const number = list instanceof HTMLOListElement && list.start + [...list.children].indexOf(spot.element);
+    const number = list instanceof HTMLOListElement && (this.lastNumbers.get(list) ?? list.start - 1) + 1;
+    if (number !== false) this.lastNumbers.set(list, number);
     const mark = lines.joined ? "" : number === false ? "- " : `${number}. `;
     const start = lines.add("");
     this.indent += KEPT_SPACE.repeat(mark.length);

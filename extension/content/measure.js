@@ -7,7 +7,7 @@ function regionFrom({ left, top, right, bottom }, label = "") {
 
 /** The box that a frame's document fills. @param {Element} frame @returns {Edges} */
 function contentEdges(frame) {
-  const [box, style] = [edgesOf(frame), getComputedStyle(frame)];
+  const [box, style] = [edgesOf(frame), styleOf(frame)];
   const scale = (box.right - box.left) / /** @type {HTMLElement} */ (frame).offsetWidth;
   const inset = (/** @type {string} */ side) =>
     scale *
@@ -24,7 +24,7 @@ function contentEdges(frame) {
 answer("MeasureView", async ({ origins }) => {
   if (!origins.includes(frameOrigin())) return null;
   await nextFrame(); // The picture is of the last frame drawn, which must not be older than these boxes.
-  noteSecrets();
+  whileStill(noteSecrets);
   const viewport = viewportEdges();
   /** @type {Wire.Layout} */
   const layout = { width: innerWidth, height: innerHeight, refs: [], secrets: [], frames: [] };
@@ -45,7 +45,7 @@ answer("MeasureView", async ({ origins }) => {
         add(layout.secrets, edgesOf(node));
     } else eachChild(node, visit);
   };
-  if (document.contentType !== "application/pdf") visit(document.documentElement);
+  if (document.contentType !== "application/pdf") whileStill(() => visit(document.documentElement));
   for (const [ref, element] of elementsWithRefs()) {
     const box = edgesOf(element);
     if (edgesMeet(box, viewport) && isOnTop(element, element.getClientRects()[0] ?? box)) add(layout.refs, box, ref);

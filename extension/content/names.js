@@ -7,12 +7,12 @@ const MAX_ATTRIBUTE_LENGTH = 80;
 const MAX_UNSEEN_LENGTH = 40;
 const SMALLER_DIGITS = 0.9;
 const MARKUP_NAMES = ["name", "id", "data-action", "data-command", "data-testid"];
+const ICON_TAGS = new Set(["svg", "img", "i"]);
 const HAS_WORD = /[\p{L}\p{N}]/u;
 const INVISIBLE_CHARACTERS = /[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff\u{e0000}-\u{e007f}]/gu;
 const WORDLESS_TAGS = new Set(
   "script style noscript template head select textarea iframe canvas video audio title desc defs symbol".split(" "),
 );
-const SORT_ARROWS = /[▲▼△▽▴▾↑↓↕⇅]/g;
 
 /** @param {Element} element @param {string} name */
 function attributeWords(element, name) {
@@ -22,7 +22,7 @@ function attributeWords(element, name) {
 
 /** The words that a person sees in an element, leaving out fields inside it. @param {Element} element @param {number} [limit] */
 function wordsIn(element, limit) {
-  return styledWords(element, getComputedStyle(element), limit);
+  return styledWords(element, styleOf(element), limit);
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
@@ -40,7 +40,7 @@ function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
     let legible;
     eachChild(parent, (child) => {
       if (words.length > limit) return;
-      if (child instanceof Text) {
+      if (isText(child)) {
         const text = child.data.replace(UNEVEN_SPACE, " ");
         if (text !== " ") legible ??= isLegible(parent, parentStyle) && !isIndentedAway(parentStyle);
         if (text === " " ? !words.endsWith(" ") : legible) {
@@ -50,12 +50,17 @@ function styledWords(element, style, limit = 2 * MAX_NAME_LENGTH) {
           lastStyle = parentStyle;
         }
       }
-      if (!(child instanceof Element) || WORDLESS_TAGS.has(child.localName)) return;
-      const inner = getComputedStyle(child);
+      if (!isElement(child)) return;
+      const tag = child.localName;
+      if (WORDLESS_TAGS.has(tag)) return;
+      const inner = styleOf(child);
       const { display } = inner;
-      if (display === "none" || isTuckedAway(child, inner, home)) return;
-      const gap = display === "inline" && child.localName !== "br" ? "" : " ";
+      if (display === "none") return;
+      const gap = display === "inline" && tag !== "br" ? "" : " ";
+      const isIcon = ICON_TAGS.has(tag) && !(tag === "svg" ? child.textContent?.trim() : child.hasChildNodes());
+      if (!isIcon && isTuckedAway(child, inner, display, home)) return;
       words += gap;
+      if (isIcon) return;
       gather(child, inner);
       words += gap;
     });
@@ -92,8 +97,17 @@ function labellersOf(element) {
   const root = /** @type {Document} */ (element.getRootNode());
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const named = ids.flatMap((id) => root.getElementById?.(id) ?? []);
-  const { labels } = /** @type {HTMLInputElement} */ (element);
-  return named.length || !(labels instanceof NodeList) ? named : [...labels];
+  return named.length ? named : nativeLabelsOf(element);
+}
+
+/** As its `labels`, which searches the whole page for each field. @param {Element} element */
+function nativeLabelsOf(element) {
+  return once(labelsByControl, /** @type {Element} */ (element.getRootNode())).get(element) ?? [];
+}
+
+/** @param {ParentNode} root @returns {Map<Element | null, Element[]>} */
+function labelsByControl(root) {
+  return Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
 }
 
 /** The words of its labels. A label made for screen readers counts only if short, and if there is no other. @param {Element} element */
@@ -156,8 +170,7 @@ function nameOf(element) {
 
 /** @param {Element} element */
 function findName(element) {
-  const style = getComputedStyle(element);
-  return styledName(element, style, styledRole(element, style));
+  return styledName(element, styleOf(element), roleOf(element));
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} role */

@@ -94,9 +94,11 @@ answer("ReadList", async ({ key, after, across }) => {
   return {
     rows: across
       ? (await readAcross(list)).filter(isNew)
-      : placedRows(list)
-          .rows.filter(isNew)
-          .map(({ item, top }) => ({ top, cells: read(item) })),
+      : whileStill(() =>
+          placedRows(list)
+            .rows.filter(isNew)
+            .map(({ item, top }) => ({ top, cells: read(item) })),
+        ),
     across,
     scrolls_on: !atEnd && (after === null || Math.abs(scroller.scrollTop - from) >= 1),
     hidden: document.hidden,

@@ -32,16 +32,12 @@ const SCROLL_SLACK_PX = 4;
 const SMALLEST_DRAWING_PX = 100;
 
 /** The role that its markup gives it, or "". @param {Element} element */
-function statedRole(element) {
-  const tag = element.localName;
-  if (tag === "input" || element.hasAttributes()) {
-    const stated = element.getAttribute("role");
-    if (stated && CONTROL_ROLES.has(stated) && tag !== "select") return stated;
-    if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? element.type;
-    if (tag === "a" && element.hasAttribute("href")) return "link";
-    if (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable)
-      return "textbox";
-  }
+function statedRole(element, tag = element.localName, stated = element.getAttribute("role")) {
+  if (stated && CONTROL_ROLES.has(stated) && tag !== "select") return stated;
+  if (tag === "input" && element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? element.type;
+  if (tag === "a" && element.hasAttribute("href")) return "link";
+  if (element.hasAttribute("contenteditable") && /** @type {HTMLElement} */ (element).isContentEditable)
+    return "textbox";
   if (tag === "body" && document.designMode === "on") return "textbox";
   if (tag === "svg" && element.clientWidth >= SMALLEST_DRAWING_PX && element.clientHeight >= SMALLEST_DRAWING_PX)
     return "canvas";
@@ -50,30 +46,28 @@ function statedRole(element) {
 
 /** The role of a control, or "" for anything else. @param {Element} element */
 function roleOf(element) {
-  return styledRole(element, getComputedStyle(element));
+  return statedRole(element) || impliedRole(element, element.localName, styleOf(element), true);
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style */
-function styledRole(element, style) {
-  const stated = statedRole(element);
-  const tag = element.localName;
-  if (stated || tag === "html") return stated;
-  if (tag !== "span" && tag !== "pre" && isScrollArea(element, style)) return "scrollable";
+/** The role that its style or its listeners give it. @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @param {boolean} mayScroll */
+function impliedRole(element, tag, style, mayScroll) {
+  if (tag === "html") return "";
+  if (mayScroll && tag !== "span" && tag !== "pre" && isScrollArea(element, style)) return "scrollable";
   if (tag === "body" || (tag === "label" && /** @type {HTMLLabelElement} */ (element).control)) return "";
   const { cursor } = style;
-  const hinted = CURSOR_ROLES.get(cursor);
+  const hinted = cursor !== "auto" && CURSOR_ROLES.get(cursor);
   const listens = listening.has(element) || element.hasAttribute("onclick");
   // The cursor is inherited, so only the element that sets it counts.
-  if (hinted && (listens || getComputedStyle(parentOf(element) ?? element).cursor !== cursor)) return hinted;
+  if (hinted && (listens || styleOf(parentOf(element) ?? element).cursor !== cursor)) return hinted;
   if (element.getAttribute("draggable") === "true") return "draggable";
   // An empty box that takes the focus is a handle, such as a slider's.
-  return listens || (!element.firstChild && element.getAttribute("tabindex") === "0") ? "clickable" : "";
+  return listens || (!element.hasChildNodes() && element.getAttribute("tabindex") === "0") ? "clickable" : "";
 }
 
 /** The viewport takes over the overflow of one of these. @param {Element} element */
 function scrollsViewport(element) {
   const root = document.documentElement;
-  return element === root || (element === document.body && getComputedStyle(root).overflow === "visible");
+  return element === root || (element === document.body && styleOf(root).overflow === "visible");
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
@@ -116,7 +110,8 @@ function heldValue(element) {
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (stated !== null) return stated;
   // Only `innerText` keeps the lines, but it includes hidden text, as in a quoted email.
-  const lines = withoutSecrets(/** @type {HTMLElement} */ (element).innerText?.trim() ?? "");
+  const box = /** @type {HTMLElement} */ (element);
+  const lines = withoutSecrets(box.isContentEditable ? editorText(box) : (box.innerText?.trim() ?? ""));
   const seen = wordsIn(element, Infinity);
   const length = (/** @type {string} */ text) => text.replace(INVISIBLE_CHARACTERS, "").replace(/\s/g, "").length;
   return length(seen) < length(lines) ? squeeze(seen) : lines;

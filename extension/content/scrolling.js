@@ -10,12 +10,12 @@ function scrollsToward(element, way) {
   if (room < 2) return false;
   if (element === document.scrollingElement) {
     return [element, document.body].every(
-      (at) => !/hidden|clip/.test(getComputedStyle(at)[sideways ? "overflowX" : "overflowY"]),
+      (at) => !/hidden|clip/.test(styleOf(at)[sideways ? "overflowX" : "overflowY"]),
     );
   }
   // The body's overflow is the page's, unless the root has one of its own.
-  if (element === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
-  return /auto|scroll/.test(getComputedStyle(element)[sideways ? "overflowX" : "overflowY"]);
+  if (element === document.body && styleOf(document.documentElement).overflow === "visible") return false;
+  return /auto|scroll/.test(styleOf(element)[sideways ? "overflowX" : "overflowY"]);
 }
 
 /** The area that scrolls `element`. With no element, the one that a person would take for the page. @param {Element | null} element @param {string} way @returns {Element} */

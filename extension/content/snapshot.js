@@ -86,7 +86,7 @@ answer("TakeSnapshot", async (request) => {
   if (!request.origins.includes(frameOrigin())) return null;
   paint.behindFrame = request.backdrop ?? "";
   hearListeners(document);
-  noteSecrets();
+  whileStill(noteSecrets);
   const pdf = document.contentType === "application/pdf";
   const nothing = { text: "", places: "", frames: [], whole: true };
   const characters = document.body?.textContent?.length ?? 0;

@@ -15,6 +15,19 @@ const { openOrClosedShadowRoot } = chrome.dom;
 /** A node does not reveal its slot in a closed root, so it is noted on the way down. @type {WeakMap<Node, HTMLSlotElement>} */
 const slotsByNode = new WeakMap();
 
+/** @type {WeakMap<Element, CSSStyleDeclaration>} */
+const liveStyles = new WeakMap();
+
+/** The object follows every change by itself, and making one costs more than reading from it. @param {Element} element */
+function styleOf(element) {
+  let style = liveStyles.get(element);
+  if (!style) {
+    style = getComputedStyle(element);
+    liveStyles.set(element, style);
+  }
+  return style;
+}
+
 /** Learns from the shim which elements under `root` listen for clicks. @param {Document | ShadowRoot} root */
 function hearListeners(root) {
   if (!heardRoots.has(root)) {
@@ -31,24 +44,42 @@ function noteListener(event) {
 }
 
 /** @param {Element} element @returns {ShadowRoot | null} */
-function shadowOf(element) {
-  const tag = element.localName;
-  if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
-  const root = element.shadowRoot ?? (rootless.has(element) ? null : openOrClosedShadowRoot(element));
+function shadowOf(element, tag = element.localName) {
+  if (!(SHADOW_HOSTS.has(tag) || tag.includes("-"))) return null;
+  const root = element.shadowRoot ?? (rootless.has(element) ? null : closedRootOf(element, tag));
   if (root) hearListeners(root);
-  else if (element.firstChild && (tag === "span" || tag === "p")) rootless.add(element);
+  return root;
+}
+
+/** @param {Element} element @param {string} tag */
+function closedRootOf(element, tag) {
+  const root = element instanceof HTMLElement ? openOrClosedShadowRoot(element) : null;
+  // A widget takes a box that is empty, or that holds only a placeholder.
+  const isFilled = tag === "span" || tag === "p" ? element.hasChildNodes() : element.childElementCount > 1;
+  if (!root && isFilled && !tag.includes("-")) rootless.add(element);
   return root;
 }
 
 /** @param {Element} element @param {(child: Node) => void} visit */
-function eachChild(element, visit) {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+function eachChild(element, visit, tag = element.localName) {
+  const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
   if (assigned?.length) {
     for (const child of assigned) {
       slotsByNode.set(child, /** @type {HTMLSlotElement} */ (element));
       visit(child);
     }
-  } else for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  } else
+    for (let child = (shadowOf(element, tag) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** Quicker than `instanceof`, on the paths that every node takes. @param {Node} node @returns {node is Element} */
+function isElement(node) {
+  return node.nodeType === 1;
+}
+
+/** @param {Node} node @returns {node is Text} */
+function isText(node) {
+  return node.nodeType === 3;
 }
 
 /** @param {Element} element */
@@ -64,7 +95,7 @@ function parentOf(node) {
   const slot = slotsByNode.get(node);
   if (slot && /** @type {ShadowRoot} */ (slot.getRootNode()).host === node.parentNode) return slot;
   const parent = /** @type {Element} */ (node).assignedSlot ?? node.parentNode;
-  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+  return parent && isElement(parent) ? parent : parent instanceof ShadowRoot ? parent.host : null;
 }
 
 /** The node's element and its ancestors, innermost first. @param {Node | null} node */

@@ -1,17 +1,5 @@
 // One pass over what a person could see, in reading order. A voice decides how each element is written.
 
-/**
- * An element that the walk has reached.
- * @typedef {object} WalkSpot
- * @property {Element} element
- * @property {string} tag
- * @property {CSSStyleDeclaration} style
- * @property {string} display
- * @property {Edges} box
- * @property {ClipArea} area Where the element can show.
- * @property {ClipArea} inner Where its content can.
- * @property {boolean} [settled] Whether its box tells where its text is. Worked out when first needed.
- */
 /** @typedef {{write(spot: WalkSpot): void, writeUnseen?(element: Element, area: ClipArea): void}} WalkVoice */
 
 // A flex or grid row this low reads as one line. A table row taller than the other is page layout.
@@ -54,12 +42,7 @@ class PageWalk {
 
   /** @param {Element} root */
   run(root) {
-    paint.backdrops = new Map();
-    try {
-      this.visit(root, this.page);
-    } finally {
-      paint.backdrops = null;
-    }
+    this.visit(root, this.page);
   }
 
   /** Where a box is, or "" if it is not to be written. @param {Edges} box @param {ClipArea} area @returns {LinePlace} */
@@ -71,62 +54,49 @@ class PageWalk {
 
   /** @param {Element} element @param {ClipArea} area @param {WalkSpot} [parent] */
   visit(element, area, parent) {
-    const style = getComputedStyle(element);
-    const { display, position } = style;
+    const style = styleOf(element);
+    const { display } = style;
     if (display === "none") return this.voice.writeUnseen?.(element, area);
-    const tag = element.localName;
-    // Measuring is the slowest step, and most elements are phrases that lie where their parent does.
-    const phrase = display === "inline" && position === "static" && PHRASE_TAGS.has(tag) && element.firstChild;
-    if (phrase && parent && this.lendsBox(parent) && style.marginLeft[0] !== "-") {
-      if (!isErased(style, position))
-        this.voice.write({ element, tag, style, display, box: parent.box, area, inner: area, settled: true });
-      return;
-    }
-    const box = edgesOf(element);
+    const { position } = style;
+    const spot = new WalkSpot(element, element.localName, style, display, area);
+    const isPhrase =
+      display === "inline" && position === "static" && PHRASE_TAGS.has(spot.tag) && element.hasChildNodes();
+    if (!isPhrase || !parent?.lendsBox(this.viewport) || style.marginLeft[0] === "-")
+      return this.visitBox(spot, position);
+    spot.measured = parent.measured;
+    spot.settled = true;
+    if (!isErased(style, position)) this.voice.write(spot);
+  }
+
+  /** @param {WalkSpot} spot @param {string} position */
+  visitBox(spot, position) {
+    const { element, style, display } = spot;
     const { behind, inForm } = this;
     const floats = position === "absolute" || position === "fixed";
-    if (floats) area = areaAround(element, position, box, area);
+    if (floats) spot.area = spot.inner = areaAround(element, position, spot.box, spot.area);
+    const { area } = spot;
     if (behind && !this.aroundModal.has(element)) {
-      this.behind = !(element === this.modal || (floats && edgesMeet(box, area.view) && isOnTop(element, box)));
+      this.behind = !(
+        element === this.modal ||
+        (floats && edgesMeet(spot.box, area.view) && isOnTop(element, spot.box))
+      );
     }
-    if (!this.whole && !inForm && this.isOutOfView(element, box, area)) {
+    if (!this.whole && !inForm && this.isOutOfView(element, spot.box, area)) {
       eachFloater(element, this.viewport, (floater) => this.visit(floater, area));
     } else if (isErased(style, position)) this.voice.writeUnseen?.(element, area);
     else {
-      const inView = !this.behind && edgesMeet(box, area.view);
-      if (inView && (floats || position === "sticky")) this.overlays.push({ element, box });
-      if (inView && this.forms && tag === "form") this.inForm = true;
-      const clips =
-        display !== "inline" && display !== "contents" && style.overflowY !== "visible" && !scrollsViewport(element);
-      this.writeBox({
-        element,
-        tag,
-        style,
-        display,
-        box,
-        area,
-        inner: clips ? areaInside(element, style, box, area) : area,
-        settled: undefined,
-      });
+      const overlays = floats || position === "sticky";
+      const isForm = this.forms && spot.tag === "form";
+      if ((overlays || isForm) && !this.behind && edgesMeet(spot.box, area.view)) {
+        if (overlays) this.overlays.push({ element, box: spot.box });
+        if (isForm) this.inForm = true;
+      }
+      if (display !== "inline" && display !== "contents" && style.overflowY !== "visible" && !scrollsViewport(element))
+        spot.inner = areaInside(element, style, spot.box, area);
+      this.writeBox(spot);
     }
     this.behind = behind;
     this.inForm = inForm;
-  }
-
-  /** Whether its text lies wholly in view, or wholly outside it and within reach. @param {WalkSpot} spot */
-  isSettled(spot) {
-    const { box, area, inner } = spot;
-    spot.settled ??=
-      (edgesMeet(box, area.view) ? edgesHold(area.view, box) : edgesMeet(box, box) && edgesHold(area.reach, box)) &&
-      box.bottom - box.top < this.viewport.bottom / 2 &&
-      (inner === area || (spot.tag === "pre" && spot.element.scrollHeight <= box.bottom - box.top + 1)) &&
-      (spot.display === "inline" || spot.style.textIndent === "0px");
-    return spot.settled;
-  }
-
-  /** @param {WalkSpot} parent */
-  lendsBox(parent) {
-    return this.isSettled(parent) && (parent.display === "inline" || !edgesMeet(parent.box, parent.area.view));
   }
 
   /** A box with no size says nothing of where its content is. @param {Element} element @param {Edges} box @param {ClipArea} area */
@@ -142,23 +112,22 @@ class PageWalk {
 
   /** Puts the breaks that its layout implies around what the voice writes. @param {WalkSpot} spot */
   writeBox(spot) {
-    const { element, tag, display, box } = spot;
+    const { tag, display, role } = spot;
     const { lines, cells } = this;
-    if (isFrame(element)) return this.writeFrame(spot);
+    if (FRAME_TAGS.has(tag) && isFrame(spot.element)) return this.writeFrame(spot);
     if (tag === "br") return lines.endBlock();
     if (display === "inline" || display === "contents") return this.voice.write(spot);
-    const role = element.getAttribute("role");
-    const height = box.bottom - box.top;
-    const isCell = cells >= 0 && (display === "table-cell" || /cell$|header$/.test(role ?? ""));
-    const isRow = (display === "table-row" || role === "row") && height <= TALLEST_ROW_PX;
+    const isCell = cells >= 0 && (display === "table-cell" || (!!role && /cell$|header$/.test(role)));
+    const isRow = (display === "table-row" || role === "row") && spot.height <= TALLEST_ROW_PX;
     const flows = display.startsWith("inline");
     if (isCell && this.cells++) lines.add(CELL_BREAK);
     else if (flows) lines.add(" ");
     else lines.endBlock();
     const isStrip =
-      height <= TALLEST_STRIP_PX &&
-      height > 1 &&
-      (flows || display === "grid" || (display === "flex" && spot.style.flexDirection.startsWith("row")));
+      (flows || display === "grid" || display === "flex") &&
+      spot.height <= TALLEST_STRIP_PX &&
+      spot.height > 1 &&
+      (display !== "flex" || spot.style.flexDirection.startsWith("row"));
     if (isRow || isCell) this.cells = isRow ? 0 : -1;
     if (isRow || isStrip) lines.joined++;
     this.voice.write(spot);
@@ -173,19 +142,20 @@ class PageWalk {
     const place = style.visibility === "visible" && this.placeOf(box, area);
     if (!place) return;
     const key = frameKey(element);
-    this.frames.push({ key, backdrop: `rgb(${backdropOf(element, style).slice(0, 3).map(Math.round)})` });
+    this.frames.push({ key, backdrop: `rgb(${backdropOf(element).slice(0, 3).map(Math.round)})` });
     this.lines.addLine(`\0${key}`, place);
   }
 
   /** Returns whether it is a picture, such as a row of stars, that says what it shows. @param {WalkSpot} spot */
-  writePicture({ element, tag, style, box, area }) {
-    if (tag !== "img" && tag !== "svg" && element.getAttribute("role") !== "img") return false;
+  writePicture(spot) {
+    const { element, tag, style } = spot;
+    if (tag !== "img" && tag !== "svg" && spot.role !== "img") return false;
     const title = tag === "svg" ? element.querySelector(":scope > title")?.textContent : "";
     const words =
       attributeWords(element, "alt") ||
       attributeWords(element, "aria-label") ||
       squeeze(title ?? "").slice(0, MAX_ATTRIBUTE_LENGTH);
-    const place = words && style.visibility === "visible" && this.placeOf(box, area);
+    const place = words && style.visibility === "visible" && this.placeOf(spot.box, spot.area);
     if (!place || HAS_WORD.test(wordsIn(element))) return false;
     this.lines.add(` (image: ${words.replace(LOOKS_LIKE_REF, "[ ")}) `, place);
     return true;
@@ -198,16 +168,20 @@ class PageWalk {
     const folded = tag === "details" && !element.hasAttribute("open");
     /** @type {boolean | undefined} */
     let legible;
-    eachChild(element, (child) => {
-      if (child instanceof Element) {
-        if (!folded || child.localName === "summary") this.visit(child, inner, spot);
-      } else if (child instanceof Text && !folded) {
-        const text = child.data;
-        if (!text.trim()) return this.writeSpace(spot, text);
-        legible ??= isLegible(element, spot.style);
-        if (legible) this.placeText(spot, child, text);
-      }
-    });
+    eachChild(
+      element,
+      (child) => {
+        if (isElement(child)) {
+          if (!folded || child.localName === "summary") this.visit(child, inner, spot);
+        } else if (isText(child) && !folded) {
+          const text = child.data;
+          if (!text.trim()) return this.writeSpace(spot, text);
+          legible ??= isLegible(element, spot.style);
+          if (legible) this.placeText(spot, child, text);
+        }
+      },
+      tag,
+    );
   }
 
   /** Most white space lies between blocks, where it means nothing. @param {WalkSpot} spot @param {string} text */
@@ -220,7 +194,7 @@ class PageWalk {
   placeText(spot, node, text) {
     const { inner } = spot;
     let { box } = spot;
-    if (!this.isSettled(spot)) {
+    if (!spot.isSettled(this.viewport)) {
       this.range.selectNodeContents(node);
       box = edgesOf(this.range);
     }

@@ -16,6 +16,7 @@ declare namespace Wire {
   }
   interface WakeTab {
     tab: number;
+    showing: boolean;
   }
   interface GroupTabs {
     tabs: Array<number>;

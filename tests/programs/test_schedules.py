@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from pie_host.programs.timetable import next_run
+from pie_host.programs.watching import difference
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.schedules import ListSchedules, RunSchedule, SaveSchedule, Schedule, ScheduleDraft, Timetable
 from pie_host.store.database import Database
@@ -27,6 +28,12 @@ HOURLY = Timetable(minutes=60)
 )
 def test_the_next_run(timetable, now, expected):
     assert next_run(timetable, datetime.fromisoformat(now).timestamp()) == datetime.fromisoformat(expected).timestamp()
+
+
+def test_a_notification_says_where_a_long_result_differs():
+    same = "Header\n" + "words " * 60
+    gone, added = difference(f"{same}**$10** today\nFooter", f"{same}**$12** today\nFooter")
+    assert gone.endswith("$10 today") and added.endswith("$12 today") and len(added) < 60
 
 
 async def until(check):

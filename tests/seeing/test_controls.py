@@ -217,6 +217,11 @@ async def test_icon_only_menu_items_get_names(see):
     ]
 
 
+async def test_a_grids_resize_handles_are_not_listed(see):
+    handle = '<span onclick="" style="display:inline-block;width:6px;height:9px;cursor:col-resize"></span>'
+    assert body(await see(f"<table><tr><th>Name{handle}<th>Town{handle}</table>")) == ["Name | Town"]
+
+
 async def test_prices_and_powers_read_as_they_look(see):
     text = await see("""<p><del><b>$30</b> a month</del> <a href=/a>$24<sup>99</sup></a><p>€1.299<small>00</small>
         <p>10<sup>3</sup> and <b>4</b>2<p><span role=img aria-label="4 of 5 stars" style=padding:9px></span>""")

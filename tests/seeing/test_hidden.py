@@ -114,7 +114,7 @@ async def test_hidden_text_stays_out_of_an_editors_value(see):
     )
     assert "HIDDEN" not in text
     assert '="Dear Ann"' in text
-    assert '="A\\n\\nB"' in text
+    assert 'textbox ="A\\nB"' in text
 
 
 async def test_hidden_phrases_below_the_fold_stay_out(see):

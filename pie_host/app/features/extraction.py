@@ -98,7 +98,7 @@ def _chosen(wanted: Columns, records: list[Record], listing: Listing) -> dict[st
 
 def _says_nothing(values: set[str]) -> bool:
     """As a column of empty cells does, or one of "⋯" buttons."""
-    return len(values) == 1 and bool(SYMBOL.fullmatch(*values))
+    return len(values) == 1 and all(map(SYMBOL.fullmatch, values))
 
 
 def _line(cells: Iterable[str]) -> str:
