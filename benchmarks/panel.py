@@ -149,14 +149,14 @@ async def measure(home: Path, model: ScriptedModel) -> dict[str, str]:
         before = sum(host.cpu_times()[:2])
         await asyncio.sleep(3)
         rows["Idle host, CPU in 3 s"] = f"{(sum(host.cpu_times()[:2]) - before) * 1000:.0f} ms"
-        rows["Idle host, resident memory"] = f"{host.memory_info().rss / 1e6:.0f} MB"
+        rows["Idle host, resident memory"] = f"{host.memory_info().rss / 1e6:.1f} MB"
         queries = ("the", "invoice", "a", "inv", "the invoice", "nowhere", "发票")
         rows["Search of 5,000 conversations"] = spread([await panel.page.evaluate(SEARCH, each) for each in queries])
         rows["Opening 2,000 messages, to paint"] = spread([await panel.page.evaluate(OPEN) for _ in range(RUNS)])
         delays, gaps = await stream(panel, model)
         rows["Chunk to panel, in a 20 KB answer there"] = tail(delays)
         rows["Between frames meanwhile"] = tail(gaps)
-        rows["Host after that task, resident memory"] = f"{host.memory_info().rss / 1e6:.0f} MB"
+        rows["Host after that task, resident memory"] = f"{host.memory_info().rss / 1e6:.1f} MB"
     return rows
 
 

@@ -3,8 +3,6 @@
 import { openWindow, prefersWindow } from "../shared/own-window.js";
 import { emit } from "./host.js";
 
-export { openWindow };
-
 let inWindow = !chrome.sidePanel;
 
 async function loadChoice() {
