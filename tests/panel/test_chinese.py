@@ -89,3 +89,13 @@ async def test_every_entry_is_found_again_once_its_placeholders_are_filled(panel
         for key, shape in zip(filled, shapes, strict=True)
         if shapes.count(shape) == 1 and found[key] != filled[key]
     } == {}
+
+
+async def test_a_rehearsal_ends_in_chinese(panel, web, model):
+    await panel.tab.goto(web.page("<form method=post><button>Pay</button></form>"))
+    model.script(call("click", target="Pay"))
+    await panel.page.select_option("#mode", "rehearsal")
+    await panel.send("Pay it")
+    await expect(panel.page.locator(".blocks > .notice")).to_contain_text(
+        re.compile("演练.*点击“Pay”.*发送到：", re.DOTALL)
+    )
