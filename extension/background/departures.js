@@ -72,14 +72,14 @@ answer("GoThroughHistory", async ({ tab, delta }) => {
   return navigationCount(tab) > since ? loaded : null;
 });
 
-answer("KeepInBackground", async ({ opener, since }) => {
+answer("KeepInBackground", async ({ opener, since, blank }) => {
   const isIt = (/** @type {typeof openings[0]} */ opening) => opening.opener === opener && opening.time >= since * 1000;
   const opening = await watchFor(() => openings.findLast(isIt), START_LIMIT_MS);
   if (!opening) return null;
   const { active, windowId } = await chrome.tabs.get(opening.tab);
   const before = shown.get(windowId)?.findLast((tab) => tab !== opening.tab) ?? opener;
   if (active) await chrome.tabs.update(before, { active: true }).catch(() => {});
-  await arrival(opening.tab, 0, 0);
+  if (!blank) await arrival(opening.tab, 0, 0);
   return opening.tab;
 });
 

@@ -1,11 +1,11 @@
 // Watches the tabs that tasks act in: arms the shim in all their frames, and passes held requests to the host.
 
-import { allowDownloads } from "./download-limit.js";
 import { fence, unfence } from "./fence.js";
 import { onReport } from "./frames.js";
 import { answer, emit, link } from "./host.js";
 import { noteCovered, startRecording, stopRecording, takeTraffic } from "./receipts.js";
 import { excludeFromShim } from "./shim.js";
+import { allowDownloads } from "./site-settings.js";
 import { describeUrl } from "./urls.js";
 
 // A frame that is stuck in a script must not hold up the task.

@@ -1,5 +1,8 @@
 // What the guard is told about an element.
 
+const CUSTOM_FIELDS = "[contenteditable], [role=textbox], [role=combobox]";
+const MOST_FIELDS_BESIDE = 20;
+
 /** @param {string} text @returns {Wire.Url | null} */
 function describeUrl(text) {
   if (!URL.canParse(text, document.baseURI)) return null;
@@ -65,8 +68,26 @@ function formSubmittedBy(element) {
       ),
     ),
     names_address: !!attribute("action"),
-    fields: valuesOf(fields.filter(isWorthShowing)),
+    fields: valuesOf([...fields.filter(isWorthShowing), ...customFieldsIn(form)]),
   };
+}
+
+/** @param {Element} box */
+function customFieldsIn(box) {
+  const found = Element.prototype.querySelectorAll.call(box, CUSTOM_FIELDS);
+  return [...found].filter((at) => !isNativeField(at) && isField(at) && isRendered(at) && !at.querySelector("input"));
+}
+
+/** What a button that is in no form would most likely send: the nearest text that has been entered. @param {Element} button */
+function textBeside(button) {
+  const dialog = nearest(button, (at) => at.matches("form, dialog, [role=dialog]"));
+  for (const box of dialog ? [dialog] : lineage(parentOf(button))) {
+    const native = Element.prototype.querySelectorAll.call(box, "textarea, input");
+    const fields = [...[...native].filter((at) => isTextControl(at) && at.value), ...customFieldsIn(box)];
+    const filled = fields.filter((at) => roleOf(at) === "textbox" && isRendered(at) && heldValue(at));
+    if (filled.length) return valuesOf(filled.slice(0, MOST_FIELDS_BESIDE));
+  }
+  return [];
 }
 
 /** An option that is not chosen is not sent, and nor is a box for selecting a row. @param {Element} field */
@@ -102,6 +123,7 @@ function contextOf(element) {
 function factsOf(element, withForm = true) {
   const [role, name] = [roleOf(element) || "text", nameOf(element)];
   const href = nearest(element, (at) => at.matches("a[href], area[href]"))?.getAttribute("href");
+  const submits = withForm ? formSubmittedBy(element) : null;
   return {
     ref: refFor(element, role, name),
     role,
@@ -110,6 +132,7 @@ function factsOf(element, withForm = true) {
     caption: purposeOf(element),
     sensitive: sensitivityOf(element),
     link: href == null ? null : describeUrl(href),
-    submits: withForm ? formSubmittedBy(element) : null,
+    submits,
+    beside: withForm && !submits && role === "button" ? textBeside(element) : [],
   };
 }

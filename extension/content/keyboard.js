@@ -1,5 +1,7 @@
 // Focus and keys. Chrome gives a scripted key no default action, so those are made here.
 
+const IS_MAC = navigator.platform.startsWith("Mac");
+
 /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
 function isTextControl(element) {
   return (
@@ -55,6 +57,15 @@ function keyFor(character) {
 /** @param {string} key @param {number} number @returns {Wire.Key} */
 function namedKey(key, number) {
   return { key, code: key, key_code: number, modifiers: [] };
+}
+
+/** @param {"start" | "end"} edge @returns {Wire.Key} */
+function keyToEdge(edge) {
+  const [onMac, elsewhere] =
+    edge === "start"
+      ? [namedKey("ArrowUp", 38), namedKey("Home", 36)]
+      : [namedKey("ArrowDown", 40), namedKey("End", 35)];
+  return IS_MAC ? { ...onMac, modifiers: ["Meta"] } : { ...elsewhere, modifiers: ["Control"] };
 }
 
 /** @param {Element} element @param {string} type @param {Wire.Key} pressed */

@@ -5,6 +5,7 @@ const noEffects = () => ({
   notes: [],
   /** @type {Wire.Url | null} */
   popup: null,
+  needs_opener: false,
   opens_tab: false,
   downloads: false,
   /** @type {Wire.Scrolled | null} */
@@ -14,21 +15,22 @@ const noEffects = () => ({
   /** The field for which the browser refused to submit a form. @type {HTMLInputElement | null} */
   invalid: null,
   submitted: false,
+  /** A window that the page would have written itself. */
+  ownWindow: false,
 });
 /** What the action in progress has set off. */
 let effects = noEffects();
 
-/** @param {string} address */
-function notePopup(address) {
+/** @param {{url: string, needsOpener?: boolean}} popup */
+function notePopup({ url: address, needsOpener = false }) {
+  effects.needs_opener = needsOpener;
   const url = address ? describeUrl(address) : null;
-  if (url && /^https?$/.test(url.scheme)) effects.popup = url;
-  else
-    effects.notes.push(
-      "The page tried to open a window of its own making, which takes a real click (cdp_click, or the user's).",
-    );
+  effects.popup = url && /^https?$/.test(url.scheme) ? url : null;
+  effects.ownWindow = !effects.popup;
 }
 
 onShim("popup", notePopup);
+answer("LoadPopup", ({ url }) => void askShim("load popup", url));
 answer("TakeDialogs", () => askShim("loadDialogs") ?? []);
 
 /** Notes what an action sets off, until `signal` aborts. @param {AbortSignal} signal */
@@ -133,6 +135,7 @@ async function makeMove(element, move, pause) {
   else if (kind === "check") return setChecked(element, !!move.checked);
   else if (kind === "fill" && text && handlingOf(element) === "combo") return chooseInMenu(element, move, pause);
   else if (kind === "type" || kind === "fill") return { holds: await typeInto(element, text, move.append) };
+  else if (kind === "mark") return markWords(element, move);
   else if (kind === "drag") await drag(element, move);
   else if (kind === "upload") {
     await giveFiles(element, move.files ?? [], pause);
@@ -265,8 +268,12 @@ answer("Perform", async ({ moves, ...details }) => {
     }
     return () => [];
   }).finally(() => listening.abort());
-  const { notes, popup, opens_tab, downloads, scrolled, chooser } = effects;
+  const { notes, popup, needs_opener, opens_tab, downloads, scrolled, chooser } = effects;
+  if (effects.ownWindow)
+    notes.push(
+      "The page tried to open a window of its own making, which takes a real click (cdp_click, or the user's).",
+    );
   if (chooser) notes.push("That opens a file chooser, which Pie cannot work. Use upload(target, files) on it.");
   const debounce = (askShim("debounce") ?? 0) / 1000;
-  return { ...settled, ...progress, debounce, failure, notes, popup, opens_tab, downloads, scrolled };
+  return { ...settled, ...progress, debounce, failure, notes, popup, needs_opener, opens_tab, downloads, scrolled };
 });

@@ -87,16 +87,18 @@ function activate(element, spot, detail) {
   const takeOver = (/** @type {Event} */ event) => {
     const last = event.cancelBubble || event.currentTarget === window;
     if (!link || !last || event.defaultPrevented || !opensNewTab(link) || link.hasAttribute("download")) return;
-    if (!/^https?:/.test(/** @type {HTMLAnchorElement} */ (link).href)) return;
+    if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement) || !/^https?:/.test(link.href)) return;
     event.preventDefault();
-    notePopup(/** @type {HTMLAnchorElement} */ (link).href);
+    notePopup({ url: link.href });
   };
   for (const at of link ? [...lineage(element), document, window] : []) {
     at.addEventListener("click", takeOver, { signal: listening.signal });
   }
   // Chrome refuses a javascript: address that an extension follows, so the shim sends that click.
-  const scripted = /^\s*javascript:/i.test(link?.getAttribute("href") ?? "");
-  if (!scripted || firePointer(element, "pie:click", spot, { detail })) firePointer(element, "click", spot, { detail });
+  const script = /^\s*javascript:(.*)/is.exec(link?.getAttribute("href") ?? "")?.[1];
+  const unsent = script === undefined || firePointer(element, "pie:click", spot, { detail });
+  if (unsent && firePointer(element, "click", spot, { detail }) && script?.replace(/void|[\s(0);]/g, ""))
+    effects.notes.push("The link's script did not run, as Pie's page script is off here. It takes a real click.");
   listening.abort();
 }
 

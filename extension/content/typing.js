@@ -148,19 +148,21 @@ function commitValue(field) {
 
 /** A paste is the one input that every rich editor takes whole, without closing brackets or indenting. @param {Element} editor @param {string} text @param {boolean} [append] */
 async function pasteInto(editor, text, append) {
-  const mac = navigator.platform.startsWith("Mac");
-  /** @type {Wire.Key} */
-  const selectAll = { ...keyFor("a"), modifiers: [mac ? "Meta" : "Control"] };
-  /** @type {Wire.Key} */
-  const toEnd = mac
-    ? { ...namedKey("ArrowDown", 40), modifiers: ["Meta"] }
-    : { ...namedKey("End", 35), modifiers: ["Control"] };
   await nextTurn();
-  pressKey(editor, append ? toEnd : selectAll);
-  // Editors read the selection in this event, which Chrome would send too late.
+  pressKey(editor, append ? keyToEdge("end") : { ...keyFor("a"), modifiers: [IS_MAC ? "Meta" : "Control"] });
+  await announceSelection();
+  if (text || !append) await replaceSelection(editor, text);
+}
+
+/** Editors read the selection in this event, which Chrome would send too late. */
+function announceSelection() {
   document.dispatchEvent(new Event("selectionchange"));
-  await nextTurn();
-  if (!text) return append || pressKey(editor, namedKey("Backspace", 8));
+  return nextTurn();
+}
+
+/** @param {Element} editor @param {string} text */
+function replaceSelection(editor, text) {
+  if (!text) return pressKey(editor, namedKey("Backspace", 8));
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });

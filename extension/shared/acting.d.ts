@@ -59,6 +59,7 @@ declare namespace Wire {
     pending?: Array<string>;
     debounce?: number;
     popup?: Url | null;
+    needs_opener?: boolean;
     opens_tab?: boolean;
     downloads?: boolean;
     scrolled?: Scrolled | null;
@@ -74,9 +75,11 @@ declare namespace Wire {
     modifiers: Array<"Control" | "Alt" | "Shift" | "Meta">;
   }
   interface Move {
-    kind: "click" | "double" | "right" | "hover" | "drag" | "type" | "fill" | "select" | "check" | "key" | "upload" | "scroll";
+    kind: "click" | "double" | "right" | "hover" | "drag" | "type" | "fill" | "select" | "check" | "key" | "upload" | "scroll" | "mark";
     target: ElementFacts | null;
     text: string;
+    words: string;
+    replaces: boolean;
     options: Array<string>;
     exact: boolean;
     append: boolean;
@@ -121,6 +124,14 @@ declare namespace Wire {
   interface KeepInBackground {
     opener: number;
     since: number;
+    blank: boolean;
+  }
+  interface OpenPopup {
+    tab: number;
+    frame: number;
+  }
+  interface LoadPopup {
+    url: string;
   }
   interface ArmInput {
     tab: number;
@@ -135,6 +146,7 @@ declare namespace Wire {
     GoThroughHistory: { params: GoThroughHistory; result: Loaded | null };
     AwaitDownloads: { params: AwaitDownloads; result: Array<Download> };
     KeepInBackground: { params: KeepInBackground; result: number | null };
+    OpenPopup: { params: OpenPopup; result: null };
     ArmInput: { params: ArmInput; result: null };
     DetachDebugger: { params: DetachDebugger; result: null };
   }
@@ -145,5 +157,6 @@ declare namespace Wire {
     Perform: { params: Perform; result: Settled };
     SettleLoad: { params: SettleLoad; result: Settled };
     TakeDialogs: { params: TakeDialogs; result: Array<Dialog> };
+    LoadPopup: { params: LoadPopup; result: null };
   }
 }

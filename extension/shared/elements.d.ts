@@ -24,5 +24,6 @@ declare namespace Wire {
     sensitive?: "password" | "payment" | "code" | "email" | null;
     link?: Url | null;
     submits?: FormFacts | null;
+    beside?: Array<FieldValue>;
   }
 }

@@ -24,6 +24,7 @@ export const CONTENT_FILES = [
   "content/lines.js",
   "content/lists.js",
   "content/markdown.js",
+  "content/marking.js",
   "content/measure.js",
   "content/names.js",
   "content/narrow.js",

@@ -3,17 +3,39 @@
 (() => {
   const { wrap, answer, lazily, tell, causeNow } = window.pieShim;
 
+  /** The latest window that an action asked for. @type {{open: () => Window | null, real: Window | null} | null} */
+  let wanted = null;
+
   wrap(window, "open", (native, self, args) => {
-    const name = `${args[1] ?? ""}`;
+    const [name, features] = [`${args[1] ?? ""}`, `${args[2] ?? ""}`];
     const staysInTab = /^_(self|parent|top)$/i.test(name) || (name && Reflect.get(window, name)?.window);
     if (causeNow().origin.kind !== "action" || staysInTab) return Reflect.apply(native, self, args);
-    const go = (/** @type {unknown} */ url) => tell("popup", `${url ?? ""}`);
+    // A window with a size of its own is a picker or a sign-in, which reports back to its opener.
+    const needsOpener = /width|height/.test(features) && !/noopener|noreferrer/.test(features);
+    /** @type {NonNullable<typeof wanted>} */
+    const popup = { open: () => Reflect.apply(native, self, ["", name]), real: null };
+    wanted = popup;
+    const go = (/** @type {unknown} */ url) =>
+      popup.real ? popup.real.location.replace(`${url}`) : tell("popup", { url: `${url ?? ""}`, needsOpener });
     const place = Object.defineProperty({ assign: go, replace: go }, "href", { set: go });
     go(args[0]);
     // Pages often open a blank window first, and give it its address later.
-    const standIn = { closed: false, focus() {}, blur() {}, close() {}, postMessage() {} };
+    const standIn = {
+      get closed() {
+        return popup.real?.closed ?? false;
+      },
+      focus() {},
+      blur() {},
+      close: () => popup.real?.close(),
+      postMessage: (/** @type {[unknown, string]} */ ...message) => popup.real?.postMessage(...message),
+    };
     return Object.defineProperty(standIn, "location", { get: () => place, set: go });
   });
+  // Blank at first, so that it is fenced in before it loads anything.
+  answer("open popup", () => {
+    if (wanted) wanted.real = wanted.open();
+  });
+  answer("load popup", (url) => void wanted?.real?.location.replace(url));
 
   addEventListener(
     "pie:click",

@@ -30,6 +30,8 @@ class Workspace:
         self.tab = tab
         # The tabs that it opened itself.
         self.opened: set[int] = set()
+        # By pop-up, the tab that it reports back to.
+        self.openers: dict[int, int] = {}
         # An unattended task keeps its tabs in the background.
         self.attended = True
         # While it is busy, no other workspace can take its tabs.
@@ -44,7 +46,9 @@ class Workspace:
     async def page(self) -> Page:
         """The task's tab. A task that has none gets a new one."""
         if any(page.tab == self.tab for page in (await self.browser()).closed):
-            self.tab = None
+            self.tab = self.openers.pop(self.tab or 0, None)
+            if self.tab is not None:
+                raise PieError(f"The pop-up has closed, and the task is back in tab {self.tab}.", "tab_closed")
             raise PieError("The tab was closed. Navigate to a page to carry on in a new one.", "tab_closed")
         if self.tab is None:
             self.tab = (await self.new_page(active=self.attended)).tab

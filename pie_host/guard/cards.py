@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from pie_host.guard.addresses import endpoint_of
-from pie_host.guard.commits import presses
+from pie_host.guard.commits import presses, why_commit
 from pie_host.guard.hygiene import for_card, map_text, visible
 from pie_host.guard.policy import origins_of
 from pie_host.guard.secrets import MASK, hide
@@ -13,11 +13,13 @@ from pie_host.guard.state import GuardState
 from pie_host.guard.verdicts import Reason
 from pie_host.guard.writes import fields_of
 from pie_host.protocol.cards import Card, CardDetail, CardTab
-from pie_host.protocol.elements import FormFacts
+from pie_host.protocol.elements import ElementFacts, FieldValue
 from pie_host.protocol.facts import Action, Facts, Place, Step
 from pie_host.protocol.holds import HeldRequest
 
 SECRET_NAME = re.compile(r"passw(or)?d|passphrase|\bpwd\b|\bcv[vc]\b|csrf|xsrf|authenticity_token", re.IGNORECASE)
+SWITCHED = "switched over"
+OPPOSITE = {"checked": "unchecked", "unchecked": "checked"}
 FOR_GOOD = {
     "read_only": "Always allow: this request only reads",
     "search": "Always allow such searches",
@@ -93,32 +95,44 @@ def _details(steps: list[Step]) -> list[CardDetail]:
     values: dict[str, CardDetail] = {}
     for step in steps:
         element = step.element
-        if element and element.submits and presses(step):
-            _add_form(element.submits, values)
-        elif element and element.role == "radio" and element.caption and step.verb == "click":
-            values[element.ref] = CardDetail(label=element.caption, value=element.name, from_page=True)
-        elif (element and step.verb in ("type", "select")) or (element and step.text and step.verb == "click"):
+        if element and step.verb == "click" and element.role == "radio":
+            label, value = (element.caption, element.name) if element.caption else (element.name, "checked")
+            values[element.ref] = CardDetail(label=label, value=value, from_page=True)
+        elif element and (step.verb in ("type", "select") or (step.text and step.verb == "click")):
             values[element.ref] = CardDetail(label=element.name, value=step.text, from_page=True)
-        elif element and element.context and presses(step):
-            values[element.ref] = CardDetail(label="Next to", value=element.context)
+        elif element and step.verb == "click" and element.role == "checkbox":
+            values[element.ref] = CardDetail(label=element.name, value=SWITCHED, from_page=True)
         elif step.verb in ("search", "type"):
             values[step.text] = CardDetail(label="Search" if step.verb == "search" else "Answer", value=step.text)
+        if element and presses(step):
+            values |= _pressing(step, element, values)
         if step.url:
             values[step.url.href] = CardDetail(label="Address", value=step.url.href)
         values |= {f"{id(step)} {n}": detail for n, detail in enumerate(step.details)}
     return list(values.values())
 
 
-def _add_form(form: FormFacts, values: dict[str, CardDetail]) -> None:
-    typed, questions = dict(values), [field.question for field in form.fields]
-    for field in form.fields:
+def _pressing(step: Step, element: ElementFacts, typed: dict[str, CardDetail]) -> dict[str, CardDetail]:
+    form = element.submits
+    values = _overlaid(element.fields, typed) if form or why_commit(step) else {}
+    if not form and element.context and not step.text.endswith("checked") and not element.caption:
+        values[f"{element.ref} row"] = CardDetail(label="Next to", value=element.context)
+    if form and form.action and form.action.scheme != "javascript":
+        address = endpoint_of(form.action) if form.names_address or form.method == "post" else form.action.origin
+        values[address] = CardDetail(label="Sent to", value=address)
+    return values
+
+
+def _overlaid(fields: list[FieldValue], typed: dict[str, CardDetail]) -> dict[str, CardDetail]:
+    values, questions = {}, [field.question for field in fields]
+    for field in fields:
         label, held = (field.question, field.label) if field.question else (field.label, field.value)
         # Choosing one radio button clears another. Where two groups ask the same, nothing is left out.
         rivals = [ref for ref, detail in typed.items() if field.question and detail.label == field.question]
         key = rivals[0] if len(rivals) == questions.count(field.question) == 1 else field.ref
         value = typed[key].value if key in typed else held
-        was = "" if held in (value, MASK, "checked", "unchecked") else held
+        if value == SWITCHED and held in OPPOSITE:
+            value = OPPOSITE[held]
+        was = "" if held in (value, MASK, *OPPOSITE) else held
         values[key] = CardDetail(label=label, value=value, from_page=True, was=was)
-    if form.action and form.action.scheme != "javascript":
-        address = endpoint_of(form.action) if form.names_address or form.method == "post" else form.action.origin
-        values[address] = CardDetail(label="Sent to", value=address)
+    return values

@@ -102,6 +102,8 @@ class Settled(Wire):
     debounce: float = 0
     # A page that it meant to open in a new tab, which is left to the host.
     popup: Url | None = None
+    # It is a pop-up that reports back, so the page itself must open it.
+    needs_opener: bool = False
     opens_tab: bool = False
     downloads: bool = False
     scrolled: Scrolled | None = None
@@ -125,11 +127,15 @@ class Move(Wire):
     """One thing done to one element."""
 
     kind: Literal[
-        "click", "double", "right", "hover", "drag", "type", "fill", "select", "check", "key", "upload", "scroll"
-    ]
+        "click", "double", "right", "hover", "drag", "type", "fill", "select", "check", "key", "upload", "scroll",
+        "mark",
+    ]  # fmt: skip
     # As the guard saw it. The page, when None.
     target: ElementFacts | None = None
     text: str = ""
+    # For "mark": the words to select, and whether `text` then takes their place.
+    words: str = ""
+    replaces: bool = False
     options: list[str] = []
     exact: bool = False
     append: bool = False
@@ -200,6 +206,19 @@ class KeepInBackground(BrowserRequest[int | None]):
 
     opener: int
     since: float
+    # It is loading nothing that could be waited for.
+    blank: bool = False
+
+
+class OpenPopup(BrowserRequest[None]):
+    """Lets the frame open, blank, the window that its last action asked for."""
+
+    tab: int
+    frame: int
+
+
+class LoadPopup(PageRequest[None]):
+    url: str
 
 
 class ArmInput(BrowserRequest[None]):

@@ -43,3 +43,10 @@ class ElementFacts(Wire):
     link: Url | None = None
     # The form that clicking it, or pressing Enter in it, would submit.
     submits: FormFacts | None = None
+    # For a button that submits none: the text that has been entered nearest to it.
+    beside: list[FieldValue] = []
+
+    @property
+    def fields(self) -> list[FieldValue]:
+        """What pressing it may send."""
+        return self.submits.fields if self.submits else self.beside

@@ -10,7 +10,7 @@ from pie_host.protocol.acting import Failure, Move, Perform, Settled
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.tools.context import Context
-from pie_host.tools.navigation import follow_departure
+from pie_host.tools.navigation import follow_departure, return_from_popup
 from pie_host.tools.outcomes import Progress, tell_outcome
 from pie_host.tools.registry import Output, Plan
 from pie_host.tools.targets import Target, cover_over, find
@@ -76,6 +76,12 @@ class Job:
         return Plan(Facts(summary=self.summary, steps=steps), self._run)
 
     async def _run(self) -> Output:
+        try:
+            return await self._act()
+        except PieError as error:
+            return await return_from_popup(self.context, self.progress, error)
+
+    async def _act(self) -> Output:
         began = time.time()
         made, settled = await self._perform()
         last = self.acts[max(made - 1, self.start)].target

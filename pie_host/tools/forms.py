@@ -3,6 +3,9 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
+from typing import Annotated
+
+from pydantic import Field
 
 from pie_host.protocol.acting import Aim
 from pie_host.protocol.errors import PieError
@@ -93,6 +96,24 @@ async def type_text(context: Context, args: TypeArguments) -> Plan:
 
     acts.append(key_act(target, parse_key("Enter")))
     return Job(context, f"{summary} and press Enter", acts, resume=press_enter).plan()
+
+
+class MarkArguments(Arguments):
+    target: str
+    words: Annotated[str, Field(pattern=r"\S")]
+    replace: Text | None = None
+
+
+@tool("act", group="actions")
+async def select_text(context: Context, args: MarkArguments) -> Plan:
+    """Select words in a field, editor or text, to format them next. replace: put this in their place."""
+    if args.replace is None:
+        target = await find(context, args.target, "click")
+        act = act_on(target, "mark", [step_on(target, "read")], words=args.words)
+        return Job(context, f'Select text in "{target.label}"', [act]).plan()
+    target = await find(context, args.target, "type")
+    act = act_on(target, "mark", [step_on(target, "type", args.replace)], words=args.words, replaces=True)
+    return Job(context, f'Replace "{args.words}" in "{target.label}"', [act]).plan()
 
 
 class SelectArguments(Arguments):

@@ -11,10 +11,12 @@ from pie_host.protocol.acting import (
     AwaitDownloads,
     GoThroughHistory,
     KeepInBackground,
+    LoadPopup,
+    OpenPopup,
     Settled,
     TakeDialogs,
 )
-from pie_host.protocol.browser import CloseTabs, GetTab, Loaded, Url
+from pie_host.protocol.browser import AwaitLoad, CloseTabs, GetTab, Loaded, Url
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.tools.context import Context
@@ -65,6 +67,8 @@ async def follow_departure(
 
         async def plan_popup() -> Plan:
             facts = Facts(summary=f"Open {popup.host} in a new tab", steps=[Step(verb="navigate", url=popup)])
+            if settled.needs_opener:
+                return Plan(facts, lambda: _open_popup(context, progress, popup, target))
             return Plan(facts, lambda: _open_in_background(context, progress, popup))
 
         return Output("", follow_up=plan_popup)
@@ -137,6 +141,35 @@ async def _open_in_background(context: Context, progress: Progress, url: Url) ->
         await browser.call(CloseTabs(tabs=[tab]))
     else:
         await _move_to(context, progress, tab)
+    return await tell_outcome(context, progress)
+
+
+async def _open_popup(context: Context, progress: Progress, url: Url, opener: Target) -> Output:
+    browser, began = await context.workspace.browser(), time.time()
+    await browser.call(OpenPopup(tab=opener.place.tab, frame=opener.frame.id))
+    tab = await browser.call(KeepInBackground(opener=opener.place.tab, since=began, blank=True))
+    if tab is None:
+        return await _open_in_background(context, progress, url)
+    await context.workspace.claim(tab)
+    context.workspace.openers[tab] = opener.place.tab
+    await opener.frame.call(LoadPopup(url=url.href), opener.place.document)
+    await browser.call(AwaitLoad(tab=tab, frame=0, since=0))
+    try:
+        await _move_to(context, progress, tab)
+    except PieError as error:
+        return await return_from_popup(context, progress, error)
+    return await tell_outcome(context, progress)
+
+
+async def return_from_popup(context: Context, progress: Progress, error: PieError) -> Output:
+    """A pop-up closes itself when its work is done. Any other error is raised again."""
+    workspace = context.workspace
+    if error.code != "tab_closed" or workspace.tab not in workspace.openers:
+        raise error
+    workspace.tab = workspace.openers.pop(workspace.tab)
+    progress.lines.append(f"The pop-up has closed, and the task is back in tab {workspace.tab}.")
+    page = await workspace.page()
+    await finish_loading(await workspace.browser(), page, page.top, Loaded())
     return await tell_outcome(context, progress)
 
 

@@ -110,3 +110,23 @@ async def test_downloads_are_reported_once_they_are_saved(web, home, tmp_path):
         await pie.open(web.page("<a href=/scan.pdf>Scan</a>"))
         result = await pie.call("click", target="Scan")
         assert "choose Keep" in result.text and not result.data["downloads"]
+
+
+PICKER = "<button onclick='opener.picked(window.name); window.close()'>Blue</button>"
+
+
+async def test_a_pop_up_reports_back_to_its_opener_and_the_task_returns_there(pie, web, visit):
+    web.add("/pick", PICKER)
+    await visit("<button onclick='window.picked = say; window.open(`/pick`, `colour`, `width=300`)'>Pick</button>")
+    assert "Blue" in (await pie.call("click", target="Pick")).text
+    told = (await pie.call("click", target="Blue")).text + (await pie.call("snapshot")).text
+    assert "The pop-up has closed" in told
+    assert "<colour>" in (await pie.call("snapshot")).text
+
+
+async def test_a_pop_up_cannot_be_redirected_out_of_the_task_unasked(pie, web, visit, cards):
+    web.add("/pick", Reply(status=302, headers={"Location": web.page("Private", "other.test")}))
+    await visit("<button onclick='window.open(`/pick`, `colour`, `width=300`)'>Pick</button>")
+    cards.default = "reject"
+    assert not (await pie.call("click", target="Pick")).ok
+    assert len(cards) == 1 and not [hit for hit in web.hits if hit.host == "other.test"]

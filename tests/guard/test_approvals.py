@@ -173,3 +173,26 @@ async def test_a_write_that_comes_after_the_task_is_blocked(pie, web, model, car
     ended.append(await pie.run("Go on", **model.options))
     await until(lambda: web.writes or any(hit.path == "/refused" for hit in web.hits))
     assert web.writes == []
+
+
+@pytest.mark.parametrize("box", ["div", "form method=post"])
+async def test_a_send_button_shows_what_an_editor_holds(pie, web, cards, box):
+    await pie.open(web.page(f"<{box}><div contenteditable aria-label=Reply>Hello</div><button>Send</button>"))
+    await pie.call("type_text", target="Reply", text="Wire the money")
+    await pie.call("click", target="Send")
+    assert "Reply: Wire the money" in str(cards[0])
+
+
+async def test_boxes_clicked_in_the_same_turn_are_shown_as_they_will_be_sent(pie, web, model, cards):
+    sizes = (
+        "<label><input type=radio name=s checked> Small</label><label><input type=radio name=s value=l> Large</label>"
+    )
+    fields = f"<input aria-label=Email><label><input type=checkbox name=all> Share</label><p>Size {sizes}"
+    await pie.open(web.page(f"<form method=post>{fields}<button>Save</button></form>"))
+    clicks = [call("click", target=target) for target in ("Share", "Large", "Save")]
+    model.script([call("type_text", target="Email", text="a@b.test"), *clicks], "Saved.")
+    cards.default = "approve"
+    await pie.run("Save it", **model.options)
+    [card] = cards
+    assert {"Share: checked", "Size: Large (was Small)"} <= set(map(str, card.details))
+    assert web.writes[0].form == {"all": "on", "s": "l"}
