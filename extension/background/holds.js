@@ -104,7 +104,7 @@ chrome.webNavigation.onCommitted.addListener(({ tabId }) => {
   const entry = watched.get(tabId);
   if (entry) entry.armed = false;
 });
-chrome.tabs.onRemoved.addListener((tab) => unwatch(tab, false));
+chrome.tabs.onRemoved.addListener((tab) => unwatch(tab, true));
 link.watchers.add(({ state }) => {
   if (state === "ready") return;
   for (const refuse of unruled.values()) refuse();

@@ -5,6 +5,7 @@ import { describeUrl } from "./urls.js";
 
 // A page can hear of a reply a moment before this worker does.
 const STATUS_LIMIT_MS = 150;
+const CLOSED_LOG_MS = 10_000;
 const MOST_WRITES = 500;
 /** @type {chrome.webRequest.RequestFilter} */
 const FILTER = { urls: ["http://*/*", "https://*/*"], types: ["main_frame", "sub_frame", "xmlhttprequest", "other"] };
@@ -99,4 +100,9 @@ chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
   const log = logs.get(tabId);
   if (log && frameId === 0) log.stopped = null;
 });
-chrome.tabs.onRemoved.addListener((tab) => stopRecording(tab, false));
+// A pop-up may post and close itself before the host has asked what it sent.
+chrome.tabs.onRemoved.addListener((tab) => {
+  if (!logs.has(tab)) return;
+  stopRecording(tab, true);
+  setTimeout(stopRecording, CLOSED_LOG_MS, tab, false);
+});
