@@ -84,3 +84,8 @@ async def test_a_screenshot_is_never_of_another_tab(home, web, tmp_path):
         result = await pie.call("screenshot")
     assert not result.images
     assert "only picture a tab that is showing" in result.text
+
+
+async def test_a_search_that_finds_nothing_names_what_is_folded_away(see):
+    text = await see("<details><summary>Specifications</summary>250 g</details>", "read_page", search="weight")
+    assert "Specifications (closed" in text and "250" not in text
