@@ -16,7 +16,7 @@ const patterns = [...catalogue.keys()]
   .map((source) => ({ source, parts: source.split(PLACEHOLDER), weight: source.replace(PLACEHOLDER, "").length }))
   .filter(({ parts }) => parts.length > 1)
   .sort((a, b) => b.weight - a.weight);
-const sentences = patterns.filter(({ source }) => /[.?:]( |$)/.test(source));
+const sentences = patterns.filter(({ source }) => /[.?:](\s|$)/.test(source));
 
 /** A message, which may be several of the host's put together. @param {string} text */
 export const fromHost = (text) => fitAll(text, sentences).text;
@@ -30,11 +30,11 @@ export function ifFromHost(text) {
   return fit.weight >= UNMISTAKABLE || text.startsWith("/") ? fit.text : text;
 }
 
-/** Cuts the text between sentences, and after a tool's name, where that lets the catalogue know most of it.
+/** Cuts the text between sentences, and after a tool's name or a bullet, where that lets the catalogue know most of it.
  * @param {string} text @param {typeof patterns} among @returns {Fit} */
 function fitAll(text, among) {
   if (!catalogue.size || text.length > LONGEST_TEXT) return { text, weight: 0 };
-  const pieces = text.split(/(?<=[.?!] |\n|^\w+: )/);
+  const pieces = text.split(/(?<=[.?!] |\n|^\w+: |\n- )/);
   const best = [{ text: "", weight: 0 }];
   for (let end = 1; end <= pieces.length; end++) {
     for (let start = Math.max(0, end - LONGEST_ENTRY); start < end; start++) {

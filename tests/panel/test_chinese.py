@@ -97,5 +97,5 @@ async def test_a_rehearsal_ends_in_chinese(panel, web, model):
     await panel.page.select_option("#mode", "rehearsal")
     await panel.send("Pay it")
     await expect(panel.page.locator(".blocks > .notice")).to_contain_text(
-        re.compile("演练.*点击“Pay”.*发送到：", re.DOTALL)
+        re.compile("演练.*点击“Pay”.*提交表单.*发送到：", re.DOTALL)
     )

@@ -26,7 +26,9 @@ function runRow({ at, conversation, status, answer, changed }, running) {
   const mark = trouble || (changed && t("Changed"));
   return row(
     [moment(at), " ", mark && h("span", { class: `badge ${trouble ? "warning" : "success"}` }, mark)],
-    fromHost(answer).slice(0, 140),
+    fromHost(answer)
+      .replace(/\*\*|`/g, "")
+      .slice(0, 140),
     button(t("Open"), () => open(conversation).then(closeSettings), "quiet"),
   );
 }
