@@ -103,9 +103,13 @@ export function drawOpenCard({ id, card }, conversation) {
     title,
     cardBody(card),
     reason,
-    actions(choose("approve", t("Approve"), "primary"), reject, choose("discard", t("Discard task"), "quiet")),
-    card.for_task && choose("approve_task", phraseFromHost(card.for_task)),
-    card.for_good && choose("approve_always", phraseFromHost(card.for_good)),
+    actions(
+      choose("approve", t("Approve"), "primary"),
+      reject,
+      choose("discard", t("Discard task"), "quiet"),
+      card.for_task && choose("approve_task", phraseFromHost(card.for_task)),
+      card.for_good && choose("approve_always", phraseFromHost(card.for_good)),
+    ),
   );
 }
 
@@ -115,9 +119,12 @@ export function drawQuestion({ id, text, options, open, answer }, conversation) 
   // A model's own options are left as it wrote them.
   const label = (/** @type {string} */ option) => (question === text ? option : phraseFromHost(option));
   if (!open) {
-    const reply =
-      answer === null ? h("p", { class: "hint" }, t("Not answered")) : h("p", { class: "bubble" }, label(answer));
-    return h("div", { class: "asked" }, h("p", null, question), reply);
+    return h(
+      "div",
+      { class: "asked" },
+      h("p", null, question),
+      answer !== null && h("p", { class: "bubble" }, label(answer)),
+    );
   }
   const choose = (/** @type {string} */ option) =>
     button(label(option), () => call("AnswerQuestion", { conversation, item: id, answer: option }));

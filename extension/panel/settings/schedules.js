@@ -1,10 +1,10 @@
-import { open } from "../chat/session.js";
+import { open, session } from "../chat/session.js";
 import { fill, h } from "../dom.js";
 import { call, listen } from "../host.js";
 import { fromHost } from "../host-text.js";
 import { locale, t } from "../i18n.js";
 import { closeSettings } from "../screens/settings.js";
-import { actions, attempt, button, fold, iconButton, list, row, toggle } from "../ui.js";
+import { actions, attempt, button, fold, iconButton, list, row, toast, toggle } from "../ui.js";
 import { deleteButton, paged } from "./common/parts.js";
 import { describeTimetable, scheduleForm } from "./schedules/form.js";
 
@@ -20,6 +20,13 @@ function moment(seconds) {
   return new Date(seconds * 1000).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** @param {string} conversation */
+async function openRun(conversation) {
+  await open(conversation);
+  if (session.started) closeSettings();
+  else toast(t("This run has no conversation: it failed before it began, or was deleted."));
+}
+
 /** @param {Wire.ScheduleRun} run @param {boolean} running */
 function runRow({ at, conversation, status, answer, changed }, running) {
   const trouble = status ? status !== "done" && t("Failed") : running ? t("Running") : t("Interrupted");
@@ -29,7 +36,7 @@ function runRow({ at, conversation, status, answer, changed }, running) {
     fromHost(answer)
       .replace(/\*\*|`/g, "")
       .slice(0, 140),
-    button(t("Open"), () => open(conversation).then(closeSettings), "quiet"),
+    button(t("Open"), () => openRun(conversation), "quiet"),
   );
 }
 
