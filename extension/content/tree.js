@@ -9,8 +9,12 @@ const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
 const listening = new WeakSet();
 /** @type {WeakSet<Node>} */
 const heardRoots = new WeakSet();
-/** Asking for a closed root is slow, and a filled paragraph does not get one later. @type {WeakSet<Element>} */
-const rootless = new WeakSet();
+/** Asking for a closed root is slow, so a "no" is kept until the page makes another. @type {WeakSet<Element>} */
+let rootless = new WeakSet();
+const hearsOfRoots = askShim("report roots") === true;
+onShim("closed root", () => {
+  rootless = new WeakSet();
+});
 const { openOrClosedShadowRoot } = chrome.dom;
 /** A node does not reveal its slot in a closed root, so it is noted on the way down. @type {WeakMap<Node, HTMLSlotElement>} */
 const slotsByNode = new WeakMap();
@@ -46,17 +50,15 @@ function noteListener(event) {
 /** @param {Element} element @returns {ShadowRoot | null} */
 function shadowOf(element, tag = element.localName) {
   if (!(SHADOW_HOSTS.has(tag) || tag.includes("-"))) return null;
-  const root = element.shadowRoot ?? (rootless.has(element) ? null : closedRootOf(element, tag));
+  const root = element.shadowRoot ?? (rootless.has(element) ? null : closedRootOf(element));
   if (root) hearListeners(root);
   return root;
 }
 
-/** @param {Element} element @param {string} tag */
-function closedRootOf(element, tag) {
+/** @param {Element} element */
+function closedRootOf(element) {
   const root = element instanceof HTMLElement ? openOrClosedShadowRoot(element) : null;
-  // A widget takes a box that is empty, or that holds only a placeholder.
-  const isFilled = tag === "span" || tag === "p" ? element.hasChildNodes() : element.childElementCount > 1;
-  if (!root && isFilled && !tag.includes("-")) rootless.add(element);
+  if (!root && hearsOfRoots && document.readyState !== "loading") rootless.add(element);
   return root;
 }
 

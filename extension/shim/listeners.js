@@ -1,7 +1,7 @@
-// Notes which elements listen for clicks, which the content script cannot see from its own world.
+// Notes what the content script cannot see from its own world: who listens for clicks, and new closed shadow roots.
 
 (() => {
-  const { wrap, answer } = window.pieShim;
+  const { wrap, answer, tell } = window.pieShim;
   const PRESSES = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"]);
   const PLAINLY_CONTROLS = new Set(["a", "button", "input", "select", "textarea", "html", "body"]);
   const SWEEP_AT = 20_000;
@@ -31,6 +31,13 @@
     });
     Object.defineProperty(prototype, "onclick", property);
   }
+
+  let reportsRoots = false;
+  wrap(Element.prototype, "attachShadow", (native, element, args) => {
+    if (reportsRoots && args[0]?.mode === "closed") tell("closed root");
+    return Reflect.apply(native, element, args);
+  });
+  answer("report roots", () => (reportsRoots = true));
 
   // An event is the only way to pass an element between worlds. The content script cancels those it got.
   answer("listeners", () => {

@@ -47,6 +47,12 @@ async def test_values_and_states(see):
     ]
 
 
+async def test_a_closed_root_that_comes_after_the_first_look_is_seen(see, pie):
+    await see("""<div id=widget><p>Loading</p><p>Please wait</p></div>
+        <button onclick="widget.attachShadow({mode: 'closed'}).innerHTML = 'Ready now'">Start</button>""")
+    assert "Ready now" in (await pie.call("click", target="Start")).text
+
+
 async def test_a_button_three_shadow_roots_deep_is_seen_and_clicked(see, pie):
     text = await see("""<x-a><b slot=late>Second</b><i slot=early>First</i><u slot=none>Unslotted</u></x-a><p id=out></p>
         <script>
