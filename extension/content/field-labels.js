@@ -43,12 +43,16 @@ function purposeOf(element) {
 
 /** Each field's name, after the words of its row or question where names repeat. @param {Element[]} fields */
 function distinctNames(fields) {
-  const names = fields.map((field) => nameOf(field) || roleOf(field));
-  const sharing = Map.groupBy(names, (name) => name);
-  return fields.map((field, index) => {
-    if (sharing.get(names[index])?.length === 1) return names[index];
-    const box = nearest(field, (at) => at.matches(`${TABLE_ROW}, li, fieldset, section`));
-    const caption = purposeOf(field) || (box && leadingWords(box, field));
-    return caption && caption !== names[index] ? `${caption} › ${names[index]}` : names[index];
-  });
+  const named = (/** @type {Element} */ field) => nameOf(field) || roleOf(field);
+  /** @type {Map<Element, string>} */
+  const labels = new Map();
+  for (const [name, twins] of Map.groupBy(fields, named)) {
+    const twinsInside = Map.groupBy(twins.length > 1 ? twins.flatMap((twin) => [...lineage(twin)]) : [], (box) => box);
+    for (const field of twins) {
+      const own = [...lineage(field)].findLast((box) => twinsInside.get(box)?.length === 1);
+      const caption = own && (purposeOf(field) || leadingWords(field.closest(TABLE_ROW) ?? own, field));
+      labels.set(field, caption && caption !== name ? `${caption} › ${name}` : name);
+    }
+  }
+  return fields.map((field) => labels.get(field) ?? "");
 }

@@ -52,6 +52,7 @@ answer("Release", ({ id, allow }) => {
 });
 answer("OwnRequests", () => askShim("own requests") ?? []);
 answer("LetGo", async () => {
+  endHover();
   askShim("disarm", { userTookOver: false });
   await report("let go", null);
 });

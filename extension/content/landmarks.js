@@ -1,9 +1,7 @@
 // Describing an element in the words by which a script finds it again.
 
-const RECORDED_ROWS = "tr, li, article, [role=row], [role=listitem]";
 const RECORDED_SECTIONS =
   "fieldset, section, form, dialog, [role=group], [role=radiogroup], [role=dialog], [role=region]";
-const RECORDED_HEADINGS = "legend, h1, h2, h3, h4, h5, h6, [role=heading]";
 const LONGEST_LANDMARK = 60;
 
 /** Words that tell the element from any look-alike, and that the page's data does not change. @param {Element} element */
@@ -13,13 +11,13 @@ function landmarkContext(element) {
   const twins = [...document.querySelectorAll(element.localName)].filter(
     (other) => other !== element && isRendered(other) && roleOf(other) === role && nameOf(other) === name,
   );
-  const row = nearest(parentOf(element), (at) => at.matches(RECORDED_ROWS));
+  const row = nearest(parentOf(element), (at) => at.matches(RECORD_LIKE));
   const ofRow = row && role !== "radio" && !row.closest("nav li") ? leadingWords(row, element) : "";
   if (ofRow && ofRow !== name) return ofRow;
   for (const box of lineage(parentOf(element))) {
     if (box === document.body || twins.some((twin) => box.contains(twin))) break;
     if (!twins.length && !box.matches(RECORDED_SECTIONS)) continue;
-    const heading = box.querySelector(RECORDED_HEADINGS);
+    const heading = box.querySelector(`legend, ${HEADING_LIKE}`);
     const precedes = heading && heading.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING;
     const owns = precedes && (heading.parentElement?.closest(RECORDED_SECTIONS) ?? box).contains(element);
     const title = owns ? squeeze(wordsIn(heading)) : "";

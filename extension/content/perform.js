@@ -1,68 +1,5 @@
 // Carries out the host's moves. Each target is checked at the last moment, and each result is read back.
 
-const noEffects = () => ({
-  /** @type {string[]} */
-  notes: [],
-  /** @type {Wire.Url | null} */
-  popup: null,
-  needs_opener: false,
-  opens_tab: false,
-  downloads: false,
-  /** @type {Wire.Scrolled | null} */
-  scrolled: null,
-  /** The file field whose chooser the page tried to open. @type {HTMLInputElement | null} */
-  chooser: null,
-  /** The field for which the browser refused to submit a form. @type {HTMLInputElement | null} */
-  invalid: null,
-  submitted: false,
-  /** A window that the page would have written itself. */
-  ownWindow: false,
-});
-/** What the action in progress has set off. */
-let effects = noEffects();
-
-/** @param {{url: string, needsOpener?: boolean}} popup */
-function notePopup({ url: address, needsOpener = false }) {
-  effects.needs_opener = needsOpener;
-  const url = address ? describeUrl(address) : null;
-  effects.popup = url && /^https?$/.test(url.scheme) ? url : null;
-  effects.ownWindow = !effects.popup;
-}
-
-onShim("popup", notePopup);
-answer("LoadPopup", ({ url }) => void askShim("load popup", url));
-answer("TakeDialogs", () => askShim("loadDialogs") ?? []);
-
-/** Notes what an action sets off, until `signal` aborts. @param {AbortSignal} signal */
-function watchEffects(signal) {
-  effects = noEffects();
-  /** @param {string} type @param {(target: any, event: any) => void} listener */
-  const on = (type, listener) =>
-    addEventListener(type, (event) => listener(event.composedPath()[0], event), { capture: true, signal });
-  on("pie:chooser", (field) => Object.assign(effects, { chooser: field }));
-  on("click", (field, event) => {
-    if (!isInputOf(field, "file") || event.isTrusted) return;
-    event.preventDefault();
-    effects.chooser = field;
-  });
-  on("invalid", (field) => Object.assign(effects, { invalid: effects.invalid ?? field }));
-  on("submit", () => Object.assign(effects, { submitted: true }));
-  addEventListener(
-    "submit",
-    (event) => {
-      effects.opens_tab = !event.defaultPrevented && opensNewTab(/** @type {Element} */ (event.target));
-    },
-    { signal },
-  );
-  navigation.addEventListener(
-    "navigate",
-    (event) => {
-      effects.downloads ||= event.downloadRequest !== null;
-    },
-    { signal },
-  );
-}
-
 /**
  * The move's element, if it is still what the guard was told.
  * @param {Wire.Move} move @param {Set<Element>} touched Fields that this call has set, which the card showed with their new values.
@@ -91,39 +28,6 @@ function checkedTarget({ target, activates, kind }, touched) {
     `${quoted(element)} or its form changed at the last moment, so it was left alone. Look again.`,
     "changed",
   );
-}
-
-/** @param {Element} element @param {Wire.Move} move */
-async function sendTrusted(element, { kind, at }) {
-  const point = { x: 0, y: 0 };
-  if (kind === "type" || kind === "key") {
-    if (takesText(element)) moveFocus(element);
-    else if (element instanceof HTMLCanvasElement) {
-      const focused = focusedElement();
-      if (!focused || (handlingOf(focused) !== "canvas" && !isFrame(focused))) await click(element);
-      const caret = focusedElement();
-      if (caret && takesText(caret) && handlingOf(caret) !== "canvas")
-        throw new PageError("The caret is in another field. Place it with cdp_click, then use cdp_type.");
-    } else if (focusedElement() !== element) throw new PageError("The focus moved, so nothing was sent. Look again.");
-  } else {
-    const spot = aimAt(element, at);
-    const landing = nearest(elementAt(spot.x, spot.y), isPlainControl);
-    if (landing && !encloses(landing, element) && landing !== spot.hit) {
-      throw new PageError(`A real click would land on something other than ${quoted(element)}. Use click.`);
-    }
-    Object.assign(point, { x: spot.x, y: spot.y });
-    for (let view = /** @type {Window} */ (window); view !== top; view = view.parent) {
-      const holder = view.frameElement;
-      if (!holder) throw new PageError("cdp_click cannot aim inside another site's frame. Use click, then cdp_type.");
-      const { left, top } = holder.getBoundingClientRect();
-      point.x += left + holder.clientLeft;
-      point.y += top + holder.clientTop;
-    }
-  }
-  const problem = await report("trustedInput", point);
-  if (problem) throw new PageError(`The input was not sent. ${problem}`);
-  if (kind === "type")
-    effects.notes.push("The text was sent. A canvas cannot be read back, so check it with a screenshot.");
 }
 
 /** Returns how to tell that a field kept what it was given. @param {Element} element @param {Wire.Move} move @param {Pause} pause @returns {Promise<Check | undefined>} */

@@ -59,16 +59,22 @@ function endDrag(event) {
   const { held, landmark, start, home, neighbour, passed, reacted } = ended;
   const far = Math.hypot(event.clientX - start.x, event.clientY - start.y) >= SHORTEST_DRAG_PX;
   const moved = parentOf(held) !== home[0] || held.previousElementSibling !== neighbour;
-  const selects = !moved && !reacted && event.type === "pointerup" && !(held instanceof HTMLCanvasElement);
-  if (!far || selects || (event.type === "dragend" && !moved)) return;
+  const isHtmlDrop = event.type === "drop";
+  const isCanvas = held instanceof HTMLCanvasElement;
+  // Neither selecting text nor a click with an unsteady hand is a drag.
+  const selects = getSelection()?.isCollapsed === false;
+  const pressed = nearest(held, (at) => isPlainControl(at) && !at.matches("[role=slider]"));
+  const clicks = !!pressed && encloses(pressed, elementAt(event.clientX, event.clientY));
+  const dragged = isHtmlDrop || isCanvas || moved || (event.type === "pointerup" && reacted && !selects && !clicks);
+  if (!far || !dragged) return;
   dragEndedAt = event.timeStamp;
   reportEdit();
   if (held.matches("[role=slider]")) return reportStep("fill", landmark, { value: rawValue(held) });
   // A list that sorts itself during the drag has put the thing under the pointer.
   const to = destinationAt(ended, event) ?? (moved ? passed : null);
   const isNamed = HAS_WORD.test(wordsIn(held)) || held.matches("[aria-label], [title], [alt]");
-  if (to && isNamed && !(held instanceof HTMLCanvasElement)) reportStep("drag", landmark, { to });
-  else if (getSelection()?.isCollapsed !== false) reportStep("by_hand", landmark, { value: "drag" });
+  if (to && isNamed && !isCanvas) reportStep("drag", landmark, { to });
+  else reportStep("by_hand", landmark, { value: "drag" });
 }
 
 /** @param {AbortSignal} signal */

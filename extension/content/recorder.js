@@ -108,6 +108,11 @@ function recordClick(event, source) {
     (isField(at) && !at.matches("[readonly], [role=combobox]:not(input)"));
   lastClicked = control ?? source;
   if (source instanceof HTMLCanvasElement) return reportStep("by_hand", landmarkOf(source), { value: "click" });
+  // Which words are formatted depends on the text, and that is an input.
+  const selection = getSelection();
+  const editor = selection?.isCollapsed === false && nearest(selection.anchorNode?.parentElement ?? null, takesText);
+  if (editor && control?.closest("[role=toolbar], [class*=toolbar]"))
+    return reportStep("by_hand", landmarkOf(editor), { value: "format" });
   const hovers = hoversBefore(control ?? source);
   const how = { dblclick: "double", contextmenu: "right" }[event.type];
   const landmark = landmarkOf(control ?? source);

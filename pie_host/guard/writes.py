@@ -24,6 +24,8 @@ TELEMETRY = re.compile(
     r"|api2?\.amplitude\.com|api-js\.mixpanel\.com|clarity\.ms|nr-data\.net|browser-intake-datadoghq\.com)$"
 )
 HEARTBEAT = re.compile(r"[/_-]((heart)?beat|ping|poll|keep-?alive|presence|metrics|telemetry|analytics|rum)/?$", re.I)
+STAGE = re.compile(r"draft|publi|send|sent|submit|final|autosave|visib|status|state$", re.IGNORECASE)
+STAGE_VALUE = re.compile(r"\w{1,20}")
 SHORTEST_PHRASE = 3
 
 
@@ -111,7 +113,14 @@ def _is_graphql_query(body: str) -> bool:
 def _already_allowed(request: HeldRequest, state: GuardState) -> bool:
     endpoint = kind_of_endpoint(request.method, endpoint_of(request.url), state)
     in_batch = state.batch is not None and endpoint in state.batch.endpoints
-    return in_batch or "*" in state.covered or f"write {signature(request, state)}" in state.grants
+    return in_batch or "*" in state.covered or _grant_for(request, state) in state.grants
+
+
+def _grant_for(request: HeldRequest, state: GuardState) -> str:
+    """Saving a draft and publishing it may differ in one flag."""
+    fields = [(name, value) for name, value in fields_of(request.body) if name.count(".") < 2]
+    flags = [(name, value) for name, value in fields if STAGE.search(name) and STAGE_VALUE.fullmatch(value)]
+    return f"write {signature(request, state)} {sorted(flags)}"
 
 
 def _mark_for(request: HeldRequest, state: GuardState) -> Rule:
@@ -125,4 +134,4 @@ def _why_held(request: HeldRequest, state: GuardState) -> Reason:
         return Reason("write", text)
     saves_typing = request.method in ("PUT", "PATCH") and carries_typed_text(request, state)
     mark = None if _mutates(request) or saves_typing else _mark_for(request, state)
-    return Reason("write", text, for_task=(f"write {signature(request, state)}",), for_good=mark)
+    return Reason("write", text, for_task=(_grant_for(request, state),), for_good=mark)

@@ -21,6 +21,7 @@ BY_HAND = {
     "drag": 'Do the drag on "{name}" yourself, then continue.',
     "click": 'Click in "{name}" yourself, then continue.',
     "type": 'Fill in "{name}" yourself, then continue.',
+    "format": 'Format the text in "{name}" yourself, then continue.',
     "paste": 'Paste the file into "{name}" yourself, then continue.',
 }
 

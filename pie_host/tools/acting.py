@@ -3,6 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -91,18 +92,23 @@ class Job:
                 return _then((await self._accepting(asked.text, max(made - 1, self.start)))._again)
             self.progress.fault = "Answering OK would repeat what the page has already done. Ask the user to do this."
         self.progress.add(settled)
-        failure, resume = settled.failure, self.resume
-        if self.progress.fault:
-            pass
-        elif resume and made and (failure.code in RETRY_CODES if failure else self.unfinished or made < len(self.acts)):
-            return _then(lambda: resume(made, self.progress))
-        elif failure and not (made or self.progress.lines):
-            raise PieError(failure.message, failure.code)
-        elif failure or made < len(self.acts):
-            self.progress.fault = failure.message if failure else "The page moved on before the rest was done."
+        if not self.progress.fault and (rest := self._rest_after(made, settled.failure)):
+            return rest
         return await follow_departure(self.context, self.progress, settled, last, began) or await tell_outcome(
             self.context, self.progress
         )
+
+    def _rest_after(self, made: int, failure: Failure | None) -> Output | None:
+        """The stage that does what is left. Where none can, it notes why."""
+        cut_short = made < len(self.acts)
+        may_go_on = failure.code in RETRY_CODES if failure else self.unfinished or cut_short
+        if self.resume and made and may_go_on:
+            return _then(partial(self.resume, made, self.progress))
+        if failure and not (made or self.progress.lines):
+            raise PieError(failure.message, failure.code)
+        if failure or cut_short:
+            self.progress.fault = failure.message if failure else "The page moved on before the rest was done."
+        return None
 
     async def _accepting(self, question: str, start: int) -> "Job":
         act = self.acts[start]

@@ -16,7 +16,9 @@ async def ask_user(context: Context, args: AskArguments) -> Plan:
         answer = await context.user.ask(args.question, args.options)
         if answer is None:
             return Output("Nobody is there to answer. Finish by saying what you need.", source=None, ok=False)
-        context.guard.user_text += f"\n{answer}"
+        # An option is the model's own wording, which must not pass for the user's and grant a site.
+        if answer not in args.options:
+            context.guard.user_text += f"\n{answer}"
         return Output(f"The user answered: {answer}", source=None, data=answer)
 
     return Plan(Facts(summary="Ask you a question"), run)

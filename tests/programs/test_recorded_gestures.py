@@ -106,6 +106,15 @@ async def test_a_drag_is_repeated(panel, web, kind):
     assert await replay(panel, web, f"drag-{kind}") == ["moved"] * 2
 
 
+async def test_selecting_text_and_an_unsteady_click_are_no_drags(panel, web):
+    lively = "<script>onmousemove = () => document.body.className = Math.random()</script>"
+    await record(panel, web, f"<p id=one>First line<p>Second line<p><button style=width:200px>Wide</button>{lively}")
+    await drag(panel.tab, "#one", (30, 35))
+    await panel.tab.evaluate("getSelection().empty()")
+    await drag(panel.tab, "button", (40, 0))
+    assert (await save_recording(panel, "steady")).splitlines()[1:] == ["click('button \"Wide\"')"]
+
+
 async def test_a_double_click_and_a_shortcut_are_repeated(panel, web):
     keys = "onkeydown = (event) => { if (event.key == 'e') { event.preventDefault(); say('key') } }"
     await record(panel, web, f"<p ondblclick='this.className = 1; say(`twice`)'>Title</p><script>{keys}</script>")

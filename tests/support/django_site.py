@@ -1,26 +1,13 @@
 """A real Django admin with one model. Run as a program, it serves the database in the given folder."""
 
-import sqlite3
-import subprocess
 import sys
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager
 from pathlib import Path
 
+from tests.support.app_process import Site, app_process, serve_django
 
-@dataclass
-class DjangoSite:
-    origin: str
-    database: Path
 
-    def url(self, path="/admin/"):
-        """An address that logs in first."""
-        return f"{self.origin}/login?next={path}"
-
-    def sql(self, statement, *values):
-        with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
-            return connection.execute(statement, values).fetchall()
-
+class DjangoSite(Site):
     def customers(self):
         return self.sql("SELECT name, email, city, plan FROM shop_customer ORDER BY id")
 
@@ -28,12 +15,8 @@ class DjangoSite:
 @contextmanager
 def django_site(folder, model="customer"):
     """The model is "customer" or "product", and is at /admin/shop/<model>/."""
-    command = [sys.executable, "-P", __file__, folder, model]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield DjangoSite(f"http://django.test:{int(server.stdout.readline())}", Path(folder, "django.db"))
-        finally:
-            server.terminate()
+    with app_process(__file__, folder, model) as port:
+        yield DjangoSite(f"http://django.test:{port}", Path(folder, "django.db"), "/login?next=")
 
 
 def _serve(folder, model):
@@ -80,15 +63,9 @@ def _serve(folder, model):
     )
     django.setup()
 
-    import logging
-
-    from django.contrib import admin, auth
-    from django.contrib.staticfiles.handlers import StaticFilesHandler
+    from django.contrib import admin
     from django.core.management import call_command
-    from django.core.servers.basehttp import run
-    from django.core.wsgi import get_wsgi_application
     from django.db import connection, models
-    from django.shortcuts import redirect
     from django.urls import path
 
     class Customer(models.Model):
@@ -128,16 +105,8 @@ def _serve(folder, model):
     call_command("migrate", verbosity=0)
     with connection.schema_editor() as editor:
         editor.create_model(shown)
-    user = auth.get_user_model().objects.create_superuser("admin")
-
-    def login(request):
-        auth.login(request, user)
-        return redirect(request.GET["next"])
-
-    shop.urlpatterns = [path("admin/", admin.site.urls), path("login", login)]
-    application = StaticFilesHandler(get_wsgi_application())
-    logging.disable(logging.WARNING)
-    run("127.0.0.1", 0, application, threading=True, on_bind=lambda port: print(port, flush=True))
+    shop.urlpatterns = [path("admin/", admin.site.urls)]
+    serve_django(shop.urlpatterns)
 
 
 if __name__ == "__main__":

@@ -1,32 +1,17 @@
 """A real Roundup tracker, from its classic template. Run as a program, it serves the given folder."""
 
-import sqlite3
 import sys
 from contextlib import closing, contextmanager, redirect_stdout
-from dataclasses import dataclass
 from pathlib import Path
 
-
-@dataclass
-class RoundupSite:
-    origin: str
-    database: Path
-
-    def url(self, path="/"):
-        return self.origin + path
-
-    def sql(self, statement):
-        with closing(sqlite3.connect(self.database, timeout=30)) as connection:
-            return connection.execute(statement).fetchall()
+from tests.support.app_process import Site, app_process
 
 
 @contextmanager
 def roundup_site(folder):
     """Every visitor is the admin. The issues are "Printer jams" and "Wifi drops"."""
-    from tests.support.app_process import app_process
-
     with app_process(__file__, folder) as port:
-        yield RoundupSite(f"http://roundup.test:{port}", Path(folder, "tracker/db/db"))
+        yield Site(f"http://roundup.test:{port}", Path(folder, "tracker/db/db"))
 
 
 def _serve(folder):

@@ -1,0 +1,34 @@
+// Aiming real input, which the worker then sends through the debugger.
+
+/** @param {Element} element @param {Wire.Move} move */
+async function sendTrusted(element, { kind, at }) {
+  const point = { x: 0, y: 0 };
+  if (kind === "type" || kind === "key") {
+    if (takesText(element)) moveFocus(element);
+    else if (element instanceof HTMLCanvasElement) {
+      const focused = focusedElement();
+      if (!focused || (handlingOf(focused) !== "canvas" && !isFrame(focused))) await click(element);
+      const caret = focusedElement();
+      if (caret && takesText(caret) && handlingOf(caret) !== "canvas")
+        throw new PageError("The caret is in another field. Place it with cdp_click, then use cdp_type.");
+    } else if (focusedElement() !== element) throw new PageError("The focus moved, so nothing was sent. Look again.");
+  } else {
+    const spot = aimAt(element, at);
+    const landing = nearest(elementAt(spot.x, spot.y), isPlainControl);
+    if (landing && !encloses(landing, element) && landing !== spot.hit) {
+      throw new PageError(`A real click would land on something other than ${quoted(element)}. Use click.`);
+    }
+    Object.assign(point, { x: spot.x, y: spot.y });
+    for (let view = /** @type {Window} */ (window); view !== top; view = view.parent) {
+      const holder = view.frameElement;
+      if (!holder) throw new PageError("cdp_click cannot aim inside another site's frame. Use click, then cdp_type.");
+      const { left, top } = holder.getBoundingClientRect();
+      point.x += left + holder.clientLeft;
+      point.y += top + holder.clientTop;
+    }
+  }
+  const problem = await report("trustedInput", point);
+  if (problem) throw new PageError(`The input was not sent. ${problem}`);
+  if (kind === "type")
+    effects.notes.push("The text was sent. A canvas cannot be read back, so check it with a screenshot.");
+}
