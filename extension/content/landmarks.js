@@ -30,14 +30,14 @@ function landmarkContext(element) {
 
 /** @param {Element} element @returns {Wire.Landmark} */
 function landmarkOf(element) {
-  const { role, name, caption, sensitive, submits } = factsOf(element);
-  const within = landmarkContext(element);
-  return { role: role === "text" ? "" : role, name, within, caption, sensitive, submits: !!submits, verbatim: false };
+  const { role, name, caption, link, sensitive, submits } = factsOf(element);
+  const place = { within: landmarkContext(element), caption, link: link?.href ?? "" };
+  return { ...landmarkSaying(name), ...place, role: role === "text" ? "" : role, sensitive, submits: !!submits };
 }
 
 /** Whatever has these words, of any role. @param {string} name @returns {Wire.Landmark} */
 function landmarkSaying(name) {
-  return { role: "", name, within: "", caption: "", sensitive: null, submits: false, verbatim: false };
+  return { role: "", name, within: "", caption: "", link: "", sensitive: null, submits: false, verbatim: false };
 }
 
 answer("DescribeElement", ({ ref }) => landmarkOf(elementFor(ref)));

@@ -5,6 +5,7 @@ declare namespace Wire {
     name: string;
     within?: string;
     caption?: string;
+    link?: string;
     sensitive?: "password" | "payment" | "code" | "email" | null;
     submits?: boolean;
     verbatim?: boolean;

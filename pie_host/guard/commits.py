@@ -29,7 +29,7 @@ def why_commit(step: Step) -> str | None:
         return "It uploads a file."
     if step.verb == "type" and step.text and step.element and step.element.sensitive == "code":
         return "A page may send a code as soon as it is typed."
-    if step.verb == "select" and step.element and step.element.role != "select" and _opens_with_verb(step.text):
+    if step.verb == "select" and step.element and step.element.role != "select" and opens_with_verb(step.text):
         return f'The control says "{step.text}".'
     if not step.element or not presses(step):
         return None
@@ -63,14 +63,14 @@ def _says_it_commits(element: ElementFacts) -> bool:
         return False
     if element.role in BUTTON_ROLES:
         return bool(SAYS_ANYWHERE.search(name)) and not (element.submits and name == "submit")
-    return _opens_with_verb(name)
+    return opens_with_verb(name)
 
 
 def _as_read(label: str) -> str:
     return unicodedata.normalize("NFKC", visible(label)).lower()
 
 
-def _opens_with_verb(label: str) -> bool:
+def opens_with_verb(label: str) -> bool:
     name = _as_read(label)
     return len(name.split()) <= MOST_LINK_WORDS and len(name) <= MOST_LINK_CHARACTERS and bool(SAYS_FIRST.match(name))
 

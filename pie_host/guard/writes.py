@@ -1,5 +1,6 @@
 """`rule_on`: whether a request that a page is holding goes out. Pure."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -67,9 +68,10 @@ def signature(request: HeldRequest, state: GuardState) -> str:
 def carries_typed_text(request: HeldRequest, state: GuardState) -> bool:
     if not state.typed:
         return False
-    values = [plain(value) for _, value in fields_of(request.body)]
+    fields = fields_of(request.body)
+    values = [plain(html.unescape(value)) for _, value in fields]
     query = request.url.href.removeprefix(request.url.origin)
-    whole = " ".join([*values, plain(unquote_plus(f"{query} {request.body}"))])
+    whole = " ".join([*values, *(plain(value) for _, value in fields), plain(unquote_plus(f"{query} {request.body}"))])
     # An editor sends each line in markup of its own.
     phrases = {plain(line) for text in state.typed for line in text.splitlines()} - {""}
     return any(has_phrase(whole, each) if len(each) >= SHORTEST_PHRASE else each in values for each in phrases)

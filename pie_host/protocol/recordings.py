@@ -18,6 +18,8 @@ class Landmark(Wire):
     within: str = ""
     # The question that it answers, or the file that it asks for.
     caption: str = ""
+    # Where a link leads.
+    link: str = ""
     sensitive: Secrecy | None = None
     submits: bool = False
     # True when `name` is a target as the model wrote it, because the element could not be looked at.

@@ -154,6 +154,12 @@ async def test_autosave_asks_though_the_page_saves_by_itself_and_can_be_allowed_
     assert ([hit.json["note"] for hit in web.writes], len(cards)) == (["", "second", "third one"], 2)
 
 
+async def test_typed_text_is_known_in_the_markup_that_an_editor_sends(pie, web, cards):
+    await pie.open(web.page(AUTOSAVE.replace("this.value", "`<p>${this.value.replaceAll(' ', '&amp;nbsp;')}</p>`")))
+    await pie.call("type_text", target="Note", text="my own plans")
+    assert ([hit.json["note"] for hit in web.writes], len(cards)) == ([""], 1)
+
+
 async def test_requests_that_start_together_share_a_card(pie, web, cards):
     await pie.open(web.page(button("for (const n of 'abc') fetch('/' + n, {method: 'POST'})")))
     cards.default = "approve"

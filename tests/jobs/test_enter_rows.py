@@ -20,6 +20,9 @@ async def test_one_row_is_shown_and_eighty_follow_on_two_cards_with_no_model(pan
         assert len(await approve_all(panel)) == 1
 
         await panel.page.get_by_role("button", name="Save as skill").click()
+        # Each row starts at the form, and does not load the list only to click its link.
+        script = await panel.page.get_by_label("Script", exact=True).input_value()
+        assert script.startswith(f'navigate("{site.origin}/admin/shop/customer/add/")\nfill_form(')
         await panel.page.get_by_label("Name", exact=True).fill("add-customer")
         await panel.page.get_by_role("button", name="Save skill").click()
         await expect(panel.page.get_by_text("Run it with /add-customer")).to_be_visible()

@@ -5,6 +5,7 @@ import difflib
 import re
 from dataclasses import dataclass, field
 
+from pie_host.guard.commits import opens_with_verb
 from pie_host.programs.source import Source, fold
 from pie_host.programs.writing import Password, Writer
 from pie_host.protocol.base import Json
@@ -35,6 +36,8 @@ class Breakage:
 
 def new_skill(steps: list[RecordedStep], end: PageState | None, purpose: str, tools: set[str]) -> Draft:
     """With no `purpose`, it is named after its last button."""
+    while len(steps) > 1 and _only_leads_to(*steps[:2]):
+        steps = steps[1:]
     first = steps[0]
     if not str(first.arguments.get("url", "")).startswith("http") and first.before:
         steps = [RecordedStep(kind="call", tool="navigate", arguments={"url": first.before.url}), *steps]
@@ -77,6 +80,14 @@ def repaired(breakage: Breakage, steps: list[RecordedStep], end: PageState | Non
         diff="\n".join(list(diff)[2:]),
     )
     return Draft(recording, writer.passwords)
+
+
+def _only_leads_to(step: RecordedStep, following: RecordedStep) -> bool:
+    """Whether it follows a link to an address that never varies, where the script can start instead."""
+    link = step.target if step.kind == "click" and not step.arguments else None
+    if not (link and following.before and link.link == following.before.url) or opens_with_verb(link.name):
+        return False
+    return bool(re.fullmatch(r"https?://[^/]+/[^\d?#]*", link.link)) and not link.within
 
 
 def _schema(old: Json, properties: dict[str, Json]) -> Json:
