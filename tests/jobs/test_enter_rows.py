@@ -13,7 +13,7 @@ async def test_one_row_is_shown_and_eighty_follow_on_two_cards_with_no_model(pan
         await panel.tab.goto(site.url("/admin/shop/customer/"))
         model.script(
             call("click", target="Add customer"),
-            call("fill_form", fields=dict(zip(COLUMNS, FIRST, strict=True)), submit="Save"),
+            call("fill_form", fields=dict(zip(COLUMNS, FIRST, strict=True)), submit="Save and add another"),
             "Added.",
         )
         await panel.send("Add the customer Ada Lovelace, ada@example.com, of London, on the Pro plan")
