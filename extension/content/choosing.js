@@ -39,12 +39,11 @@ function severalOptions(element, wanted, names, takesTyping) {
   );
 }
 
-/** @param {HTMLSelectElement} list @param {Wire.Move} move @returns {Check} */
-function chooseInList(list, { options = [], exact }) {
-  aimAt(list);
+/** @param {HTMLSelectElement} list @param {string[]} options @param {boolean} [exact] */
+function optionsNamed(list, options, exact) {
   if (options.length !== 1 && !list.multiple) throw new PageError(`${quoted(list)} takes one option.`);
   const offered = [...list.options].filter((option) => !option.matches(":disabled") && !option.hidden);
-  const chosen = options.map((wanted) => {
+  return options.map((wanted) => {
     const option = optionNamed(offered, ({ label, value }) => [label, value], wanted, exact);
     if (option) return option;
     // A blank value, with no blank option, leaves the choice as it is.
@@ -55,6 +54,18 @@ function chooseInList(list, { options = [], exact }) {
       offered.map(({ label }) => label),
     );
   });
+}
+
+answer("CheckOptions", ({ ref, options }) => {
+  const list = elementFor(ref);
+  // A list with only its prompt is still to be filled.
+  if (list instanceof HTMLSelectElement && list.length > 1 && !list.disabled) optionsNamed(list, options);
+});
+
+/** @param {HTMLSelectElement} list @param {Wire.Move} move @returns {Check} */
+function chooseInList(list, { options = [], exact }) {
+  aimAt(list);
+  const chosen = optionsNamed(list, options, exact);
   const holds = () =>
     `${[...list.selectedOptions].map(({ label }) => label).sort()}` === `${chosen.map(({ label }) => label).sort()}`;
   moveFocus(list);

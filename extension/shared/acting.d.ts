@@ -29,6 +29,10 @@ declare namespace Wire {
   interface LocateForm {
     requests: Array<Locate>;
   }
+  interface CheckOptions {
+    ref: string;
+    options: Array<string>;
+  }
   interface FindCovers {
   }
   interface Dialog {
@@ -153,6 +157,7 @@ declare namespace Wire {
   interface PageRequests {
     Locate: { params: Locate; result: Located };
     LocateForm: { params: LocateForm; result: Array<Located> };
+    CheckOptions: { params: CheckOptions; result: null };
     FindCovers: { params: FindCovers; result: Record<string, string | null> };
     Perform: { params: Perform; result: Settled };
     SettleLoad: { params: SettleLoad; result: Settled };

@@ -57,6 +57,13 @@ class LocateForm(PageRequest[list[Located]]):
     requests: list[Locate]
 
 
+class CheckOptions(PageRequest[None]):
+    """Fails unless the <select> offers them."""
+
+    ref: str
+    options: list[str]
+
+
 class FindCovers(PageRequest[dict[str, str | None]]):
     """By the key of each frame inside this one: what covers all of it that is in view, if anything does."""
 

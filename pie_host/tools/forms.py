@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pie_host.protocol.acting import Aim
+from pie_host.protocol.acting import Aim, CheckOptions
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts
 from pie_host.tools.acting import Act, Job, act_on, step_on
@@ -163,6 +163,7 @@ async def _plan_form(
             if isinstance(target, BaseException):
                 raise target
             acts.append(_set(context, target, value))
+        await _check_first_choice(context, acts)
         summary = _filling(len(acts))
         if submit:
             near = acts[-1].target if acts else near
@@ -181,6 +182,15 @@ async def _plan_form(
         return await _plan_form(context, fields[made:], submit, acts[made - 1].target, so_far)
 
     return Job(context, summary, acts, progress=progress, resume=resume, unfinished=unfinished).plan()
+
+
+async def _check_first_choice(context: Context, acts: list[Act]) -> None:
+    """Spares the user a card for a call that must fail. Later lists may change with this choice."""
+    first = next((act for act in acts if act.move.kind != "fill" or act.target.handling == "combo"), None)
+    if context.strict or not first or first.target.handling != "list":
+        return
+    if first.target.place.origin in context.guard.granted:
+        await first.target.frame.call(CheckOptions(ref=first.target.element.ref, options=first.move.options))
 
 
 def _filling(count: int) -> str:

@@ -232,3 +232,9 @@ async def test_a_code_that_sends_itself_costs_one_card(pie, web, visit, cards):
     await visit(f"<form method=post oninput='{advance}'>{boxes}</form>")
     await pie.call("type_text", target="Digit 0", text="4829")
     assert ("".join(web.writes[0].form.values()), len(cards)) == ("4829", 1)
+
+
+async def test_an_option_that_is_not_offered_fails_before_any_card(pie, visit, cards):
+    await visit("<form method=post><select aria-label=Plan><option>Free<option>Pro</select><button>Save</button>")
+    assert "Options: Free | Pro" in (await pie.call("fill_form", fields={"Plan": "Gold"}, submit="Save")).text
+    assert cards == []

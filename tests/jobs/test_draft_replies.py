@@ -1,4 +1,6 @@
-from tests.jobs.approving import approve_all
+import json
+
+from tests.jobs.approving import approve_all, last_result
 from tests.jobs.sites.helpdesk import Helpdesk
 from tests.support.desktop import eventually
 from tests.support.model import call
@@ -25,6 +27,7 @@ async def test_ten_drafts_are_saved_and_none_is_sent(panel, web, model, tmp_path
     await eventually(lambda: site.tickets[-1]["draft"])
     assert [ticket["draft"]["text"] for ticket in site.tickets] == [f"{reply_to(each)}\n" for each in site.tickets]
     assert site.sent == []
+    assert f"now holds {json.dumps(reply_to(site.tickets[-1]))}" in last_result(model.requests[-1])
 
 
 async def test_a_draft_that_is_saved_after_the_answer_is_asked_about_and_kept(panel, web, model, tmp_path):

@@ -2,12 +2,16 @@
 
 import sys
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from tests.support.app_process import Site, app_process, serve_django
 
 
+@dataclass
 class DjangoSite(Site):
+    login: str = "/login?next="
+
     def customers(self):
         return self.sql("SELECT name, email, city, plan FROM shop_customer ORDER BY id")
 
@@ -16,7 +20,7 @@ class DjangoSite(Site):
 def django_site(folder, model="customer"):
     """The model is "customer" or "product", and is at /admin/shop/<model>/."""
     with app_process(__file__, folder, model) as port:
-        yield DjangoSite(f"http://django.test:{port}", Path(folder, "django.db"), "/login?next=")
+        yield DjangoSite(f"http://django.test:{port}", Path(folder, "django.db"))
 
 
 def _serve(folder, model):
