@@ -27,6 +27,7 @@ async def test_ten_drafts_are_saved_and_none_is_sent(panel, web, model, tmp_path
     await eventually(lambda: site.tickets[-1]["draft"])
     assert [ticket["draft"]["text"] for ticket in site.tickets] == [f"{reply_to(each)}\n" for each in site.tickets]
     assert site.sent == []
+    assert "/api/tickets/*/read × 10" in await panel.page.locator(".blocks").inner_text()
     assert f"now holds {json.dumps(reply_to(site.tickets[-1]))}" in last_result(model.requests[-1])
 
 
