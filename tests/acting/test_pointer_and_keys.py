@@ -1,5 +1,7 @@
 import pytest
 
+from tests.jobs.approving import approve_all, last_result
+from tests.support.model import call
 from tests.support.web import Reply
 
 BOX = "width:100px;height:100px;background:#ddd;"
@@ -136,3 +138,13 @@ async def test_scrolling_finds_the_area_that_scrolls(pie, visit):
     assert "<340>" in result.text
     assert (await pie.call("scroll", target="Row 9", direction="bottom")).data["at_end"]
     assert "no further" in (await pie.call("scroll", direction="down")).text
+
+
+async def test_a_script_link_that_cannot_run_without_the_shim_says_so(panel, web, model):
+    await panel.call("RestrictSite", kind="no_shim", site="app.test")
+    await panel.tab.goto(web.page("<a href='javascript:void fetch(`/ran`)'>Next</a>"))
+    model.script(call("click", target="Next"), "It did not work.")
+    await panel.send("Go on")
+    await approve_all(panel)
+    assert "script did not run" in last_result(model.requests[-1])
+    assert "/ran" not in [hit.path for hit in web.hits]

@@ -140,6 +140,17 @@ async def test_what_cannot_be_repeated_is_said_at_once_and_left_to_the_user(pane
     await eventually(lambda: said(web) == ["kept"] * 2)
 
 
+async def test_formatting_is_left_to_the_user_and_a_suggestion_is_kept_by_its_name(panel, web):
+    editor = "<div contenteditable aria-label=Body>Hello</div><p role=toolbar><button>Bold</button></p>"
+    city = "<input aria-label=City role=combobox aria-activedescendant=o><p id=o role=option>Rome, Italy"
+    await record(panel, web, editor + city)
+    await panel.tab.get_by_label("Body").press("Control+a")
+    await panel.tab.click("button")
+    await panel.tab.get_by_label("City").press_sequentially("Rom\n")
+    script = await save_recording(panel, "format")
+    assert 'Format the text in "Body" yourself' in script and 'role="option"' in script
+
+
 async def test_a_models_upload_and_drag_are_saved_as_a_skill(pie, web, model, cards, tmp_path):
     cards.default = "approve"
     for name in ("one.txt", "two.txt"):
