@@ -6,7 +6,9 @@ import threading
 import pytest
 
 from pie_host.protocol.base import new_id
-from pie_host.protocol.tasks import ModelChoice, StartTask, StopTask
+from pie_host.protocol.conversations import OpenConversation, ResendMessage
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.tasks import Attachment, ModelChoice, StartTask, StopTask
 from tests.support.desktop import eventually
 from tests.support.model import call
 
@@ -64,3 +66,29 @@ async def test_stopping_at_a_card_leaves_no_doubt_about_the_step(pie, web, model
     await pie.run("Send it", conversation=conversation, on_item=steps.append, **model.options)
     assert [item.status for item in steps if item.kind == "step"][-1] == "rejected"
     assert not web.writes
+
+
+async def test_a_message_sent_while_an_editor_saves_is_answered(pie, web, model, cards):
+    conversation, save = new_id(), "() => fetch(`/draft`, {method: `POST`, body: value})"
+
+    async def write_again(_card):
+        await pie._host.call(StartTask(text="And then?", conversation=conversation))
+        return "approve"
+
+    cards.default = write_again
+    await pie.open(web.page(f"<textarea aria-label=Note oninput='setTimeout({save}, 3000)'></textarea>"))
+    model.script(call("type_text", target="Note", text="Hello"), "First.", "Second.")
+    await pie.run("Write a note", conversation=conversation, **model.options)
+    assert "And then?" in model.requests[-1]["messages"][-1]["content"]
+
+
+async def test_a_message_that_cannot_be_resent_is_kept(pie, model):
+    conversation = new_id()
+    model.script("First.")
+    await pie.run("Go", conversation=conversation, **model.options)
+    before = await pie._host.call(OpenConversation(conversation=conversation))
+    huge = Attachment(name="film.mov", media_type="video/quicktime", base64="A" * (56 << 20))
+    task = StartTask(text="Again", conversation=conversation, attachments=[huge])
+    with pytest.raises(PieError, match="40 MB"):
+        await pie._host.call(ResendMessage(item=before.items[0].id, task=task))
+    assert (await pie._host.call(OpenConversation(conversation=conversation))).items == before.items

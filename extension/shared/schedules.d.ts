@@ -11,6 +11,7 @@ declare namespace Wire {
     url?: string;
     timetable: Timetable;
     enabled?: boolean;
+    by_model?: boolean;
   }
   interface ScheduleRun {
     at: number;
@@ -26,6 +27,7 @@ declare namespace Wire {
     url: string;
     timetable: Timetable;
     enabled: boolean;
+    by_model: boolean;
     profile: string;
     next_run: number;
     runs: Array<ScheduleRun>;

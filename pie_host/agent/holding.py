@@ -112,6 +112,8 @@ class Holding:
             raise self.ending
         for problem in self.problems:
             self._context.user.show(NoticeItem(level="warning", text=str(problem)))
+        self.notes += map(str, self.problems)
+        self.problems = []
 
     def withdraw(self) -> None:
         for question in self._questions:

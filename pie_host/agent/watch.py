@@ -83,6 +83,9 @@ class Watch:
         origins = sorted(self._context.guard.granted)
         request = WatchTab(tab=tab, origins=origins, loading="navigate" in self._verbs, own_input="cdp" in self._verbs)
         await (await self._context.workspace.browser()).call(request)
+        # A pop-up can navigate its opener, whose fence stops only the sites that it knows.
+        if (opener := self._context.workspace.openers.get(tab)) is not None:
+            await self._fence(opener)
 
     async def _receipt(self, tab: int, write: SentWrite) -> Receipt | None:
         endpoint = endpoint_of(write.url)

@@ -58,8 +58,9 @@ def is_verbatim(step: Step, state: GuardState) -> bool:
 def note_writing(arguments: Json, steps: list[Step], state: GuardState) -> None:
     """Whatever the model writes may come back in a result, where it must not pass for a link that it read."""
     texts = strings_in(arguments)
-    own = (text for text in texts if "." in text and text not in state.links and not state.is_users(text))
-    state.written.update(unquote_plus(text).lower() for text in own)
+    addresses = (text for text in texts if "." in text or "//" in text)
+    own = (text for text in addresses if text not in state.links and not state.is_users(text))
+    state.written.update(form.lower() for text in own for form in (text, unquote_plus(text)))
     state.wrote_on_page |= any(bool(written_by_model(step, state)) for step in steps if step.place)
 
 
@@ -79,6 +80,6 @@ def _spellings(url: Url) -> set[str]:
 def _destination(step: Step) -> str | None:
     if step.verb == "search":
         return "search"
-    if step.url and step.verb in ("navigate", "fetch"):
+    if step.url and step.verb in ("navigate", "fetch", "other"):
         return step.url.origin
     return step.place.origin if step.place else step.allow_label or step.allow_key

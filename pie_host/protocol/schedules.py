@@ -25,6 +25,8 @@ class ScheduleDraft(Wire):
     url: str = ""
     timetable: Timetable
     enabled: bool = True
+    # The model wrote it, and the user has not edited it since.
+    by_model: bool = False
 
 
 class ScheduleRun(Wire):

@@ -119,6 +119,9 @@ class Conversation:
         )
         return list({file.name: file for file in (Attachment.model_validate_json(text) for (text,) in rows)}.values())
 
+    def forget_files(self, name: str) -> None:
+        self._query("DELETE FROM files WHERE conversation = ? AND json_extract(json, '$.name') = ?", name)
+
     def unheard_items(self) -> list[Item]:
         """Everything from the first of the user's messages that never reached the model."""
         roles = [message.role for message in self.messages()]

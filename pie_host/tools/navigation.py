@@ -150,8 +150,8 @@ async def _open_popup(context: Context, progress: Progress, url: Url, opener: Ta
     tab = await browser.call(KeepInBackground(opener=opener.place.tab, since=began, blank=True))
     if tab is None:
         return await _open_in_background(context, progress, url)
-    await context.workspace.claim(tab)
     context.workspace.openers[tab] = opener.place.tab
+    await context.workspace.claim(tab)
     await opener.frame.call(LoadPopup(url=url.href), opener.place.document)
     await browser.call(AwaitLoad(tab=tab, frame=0, since=0))
     try:

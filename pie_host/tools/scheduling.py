@@ -5,6 +5,9 @@ from collections.abc import Awaitable, Callable
 
 from pydantic import Field
 
+from pie_host.guard.addresses import addresses_named
+from pie_host.guard.hygiene import visible
+from pie_host.protocol.browser import ParseUrls
 from pie_host.protocol.cards import CardDetail
 from pie_host.protocol.facts import Facts, Step
 from pie_host.protocol.schedules import ScheduleDraft, Timetable
@@ -28,16 +31,20 @@ def scheduling_tool(save: Callable[[ScheduleDraft, bool], Awaitable[None]]) -> T
         """Repeat a task (a prompt that stands alone, or a /skill) in a background tab that starts at url. The user is
         notified when its answer changes. To watch something, ask for just that value and pass run_now. In days, 0 is
         Monday."""
-        url = await (await context.workspace.browser()).typed_url(args.url) if args.url.strip() else None
-        draft = ScheduleDraft(text=args.task, url=url.href if url else "", timetable=args.timetable)
+        browser, task = await context.workspace.browser(), visible(args.task)
+        url = await browser.typed_url(args.url) if args.url.strip() else None
+        draft = ScheduleDraft(text=task, url=url.href if url else "", timetable=args.timetable, by_model=True)
 
         async def run() -> Output:
             await save(draft, args.run_now)
             return Output("Scheduled. It runs while the browser is open, and is in Settings > Schedules.", source=None)
 
-        details = [CardDetail(label="Task", value=args.task), _when(args.timetable)]
+        details = [CardDetail(label="Task", value=task), _when(args.timetable)]
         steps = [Step(verb="other", asks="It will run by itself, as if you had asked each time.", details=details)]
         steps += [Step(verb="navigate", url=url)] if url else []
+        # Each run takes the task for the user's own words, which grant the sites they name and may be typed there.
+        named = await browser.call(ParseUrls(urls=addresses_named(task)))
+        steps += [Step(verb="other", url=site, text=task) for site in (url, *named) if site]
         return Plan(Facts(summary="Add a schedule", steps=steps), run)
 
     return create_schedule

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from pie_host import Pie
+from tests.support.desktop import eventually
 from tests.support.web import OFFLINE_ARGS, Reply
 
 DIRTY = "<script>onbeforeunload = (event) => event.preventDefault()</script>"
@@ -130,3 +131,20 @@ async def test_a_pop_up_cannot_be_redirected_out_of_the_task_unasked(pie, web, v
     cards.default = "reject"
     assert not (await pie.call("click", target="Pick")).ok
     assert len(cards) == 1 and not [hit for hit in web.hits if hit.host == "other.test"]
+
+
+async def test_a_pop_up_cannot_send_its_opener_out_of_the_task_unasked(pie, web, visit, cards):
+    popup = web.page(
+        f"<button onclick='opener.location = `{web.page('Private', 'other.test')}`'>Go</button>", "id.test"
+    )
+    await visit(f"<button onclick='window.open(`{popup}`, `in`, `width=300`)'>Sign in</button>")
+    cards.answers, cards.default = ["approve"], "reject"
+    await pie.call("click", target="Sign in")
+
+    async def has_left():
+        told = (await pie.call("list_tabs")).text
+        return "other.test" in told or len(cards) > 1
+
+    await pie.call("click", target="Go")
+    await eventually(has_left)
+    assert not [hit for hit in web.hits if hit.host == "other.test"]

@@ -1,7 +1,11 @@
 """Editing, retrying and resuming, and drafts, with everything that goes with a message."""
 
+import base64
 import json
+import sqlite3
+from contextlib import closing
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.desktop import eventually
@@ -78,19 +82,74 @@ async def test_trying_again_repeats_a_skill_that_never_began_as_that_skill(panel
     assert last_request(model).count("Greet Ada.") == 1
 
 
-async def test_resume_runs_the_rest_of_the_rows_with_no_model(panel, model, web):
-    url = web.page("<form method=post action=/save><label>Name <input name=name></label><button>Save</button></form>")
-    folder = panel.desktop.home / "skills/add"
+async def open_form_with_skill(panel, web, name, kind="text"):
+    form = (
+        f"<form method=post action=/save><label>Name <input name=name type={kind}></label><button>Save</button></form>"
+    )
+    url, folder = web.page(form), panel.desktop.home / "skills" / name
     (folder / "scripts").mkdir(parents=True)
-    (folder / "SKILL.md").write_text("---\nname: add\ndescription: Adds\nallowed-tools: navigate fill_form\n---\n")
+    head = "description: Adds\nallowed-tools: navigate fill_form\nparameters: {properties: {name: {type: string}}}"
+    (folder / "SKILL.md").write_text(f"---\nname: {name}\n{head}\n---\n")
     (folder / "scripts/main.py").write_text(f'navigate("{url}")\nfill_form({{"Name": params["name"]}}, submit="Save")')
     await panel.tab.goto(url)
-    await panel.attach("people.csv", "name\nAda\nGrace\n")
-    await panel.send("/add ")
+
+
+async def start_rows(panel, name, rows):
+    await panel.attach("people.csv", rows)
+    await panel.send(f"/{name} ")
     await panel.decide("approve")
     await expect(panel.card).to_contain_text("other 1 row")
+
+
+def everything_stored(panel):
+    with closing(sqlite3.connect(panel.desktop.home / "pie.db")) as database:
+        return str(database.execute("SELECT json FROM items UNION ALL SELECT json FROM files").fetchall())
+
+
+@pytest.mark.parametrize("twist", ["none", "message", "question"])
+async def test_resume_runs_the_rest_of_the_rows_with_no_model(panel, model, web, twist):
+    await open_form_with_skill(panel, web, f"add-{twist}")
+    await start_rows(panel, f"add-{twist}", "name\nAda\nGrace\n")
+    if twist == "message":
+        await panel.send("How far is it?")
     await panel.page.locator("#stop").click()
-    await panel.page.get_by_role("button", name="Resume").click()
+    if twist == "question":
+        await panel.idle()
+        await panel.attach("renamed.csv", "name\nAda\nGrace\n")
+        await panel.send(f"/add-{twist} ")
+        await panel.page.get_by_role("button", name="Skip them").wait_for()
+        await panel.page.locator("#stop").click()
+    await panel.idle()
+    await panel.page.get_by_role("button", name="Resume").last.click()
+    if twist == "question":
+        await panel.page.get_by_role("button", name="Skip them").click()
     await panel.decide("approve")
     assert "1 skipped" in await panel.answer()
     assert ([hit.form["name"] for hit in web.writes], model.requests) == (["Ada", "Grace"], [])
+
+
+async def test_rows_that_hold_passwords_are_not_kept(panel, model, web):
+    await open_form_with_skill(panel, web, "enrol", "password")
+    await start_rows(panel, "enrol", "name\nhunter-1\nhunter-2\n")
+    await panel.page.locator("#stop").click()
+    await panel.idle()
+    assert base64.b64encode(b"name\nhunter-1").decode()[:16] not in everything_stored(panel)
+    await panel.page.get_by_role("button", name="Resume").click()
+    await panel.page.get_by_text("Pie no longer has people.csv").wait_for()
+    assert model.requests == []
+
+
+async def test_a_password_among_a_skills_inputs_is_not_kept_and_its_mask_is_never_entered(panel, web):
+    await open_form_with_skill(panel, web, "log-in", "password")
+    await panel.input.press_sequentially("/log-i")
+    await panel.page.get_by_role("option", name="/log-in").click()
+    await panel.page.keyboard.type("hunter-3\n")
+    await panel.decide("approve")
+    await panel.idle()
+    assert "hunter-3" not in everything_stored(panel)
+    await panel.page.reload()
+    await panel.page.get_by_role("button", name="Edit and resend").click()
+    await expect(panel.page.get_by_label("name", exact=True)).to_have_value("••••••")
+    await panel.input.press("Enter")
+    await panel.page.get_by_text("Pie did not keep the password").wait_for()
+    assert [hit.form["name"] for hit in web.writes] == ["hunter-3"]

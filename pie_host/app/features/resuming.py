@@ -7,11 +7,16 @@ from pie_host.agent.task import Task
 from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.conversations import SavedConversations
-from pie_host.app.features.tasks import Tasks
+from pie_host.app.features.rows import ROWS_STATE
+from pie_host.app.features.tasks import Tasks, check_message
+from pie_host.guard.hygiene import strings_in
+from pie_host.guard.secrets import MASK
 from pie_host.guard.untrusted import wrap_untrusted
 from pie_host.protocol.conversations import ItemsRemoved, ResendMessage, ResumeTask
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.transcript import Item, NoticeItem, StepItem, UserItem, WidgetItem
+from pie_host.protocol.tasks import Attachment, StartTask
+from pie_host.protocol.transcript import AnswerItem, Item, NoticeItem, StepItem, UserItem
+from pie_host.skills.params import split_command
 from pie_host.store.conversations import Conversation
 
 if TYPE_CHECKING:
@@ -36,18 +41,15 @@ class Resuming(Feature):
         conversation = self.host.feature(SavedConversations).saved(task.conversation)
         if conversation.summary().activity != "idle":
             raise PieError("That task is already running.", "busy")
-        asked, since = _last_message(conversation.items())
-        is_rows = any(isinstance(item, WidgetItem) and item.widget == "rows" for item in since)
-        if (
-            asked
-            and (is_rows or _failed_at_once(since))
-            and len(files := conversation.files(asked.id)) == len(asked.attachments)
-        ):
+        asked, since = _last_task(conversation.items())
+        rows = conversation.state(ROWS_STATE)
+        if asked and (rows in asked.attachments or _failed_at_once(since)):
             # The same again. Over rows the ledger then skips those that are done, which a model would not.
-            task.text, task.params, task.attachments = asked.text, asked.params, files
-            if not is_rows:
-                self._rewind(conversation, asked.id)
-            self.host.feature(Tasks).start(task, client)
+            task.text, task.params = asked.text, asked.params
+            files = _files_of(conversation, asked.id, asked.attachments)
+            task.rows = next((file for file in files if file.name == rows), None)
+            task.attachments = [file for file in files if file is not task.rows]
+            self._start_again(client, conversation, task, None if task.rows else asked.id)
         else:
             unheard = conversation.unheard_items()
             task.attachments += [file for item in unheard for file in conversation.files(item.id)]
@@ -57,20 +59,20 @@ class Resuming(Feature):
 
     @handles
     async def resend(self, client: Client, request: ResendMessage) -> None:
-        if not request.task.text.strip():
-            raise PieError("The task is empty. Say what Pie should do.", "invalid")
         conversation = self.host.feature(SavedConversations).saved(request.task.conversation)
-        saved = {file.name: file for file in conversation.files(request.item)}
-        if gone := [name for name in request.kept_files if name not in saved]:
-            raise PieError(f"Pie no longer has {gone[0]}. Edit the message, and attach the file again.", "not_found")
-        request.task.attachments[:0] = [saved[name] for name in request.kept_files]
-        self._rewind(conversation, request.item)
-        self.host.feature(Tasks).start(request.task, client)
+        request.task.attachments[:0] = _files_of(conversation, request.item, request.kept_files)
+        self._start_again(client, conversation, request.task, request.item)
         await asyncio.sleep(0)
 
-    def _rewind(self, conversation: Conversation, item: str) -> None:
-        conversation.rewind(item)
-        self.host.tell_panels(ItemsRemoved(conversation=conversation.id, first=item))
+    def _start_again(self, client: Client, conversation: Conversation, task: StartTask, replaces: str | None) -> None:
+        """Checked first, as rewinding deletes the message and its files."""
+        check_message(task)
+        if split_command(task.text) and any(MASK in text for text in strings_in([task.text, task.params])):
+            raise PieError("Pie did not keep the password in this message. Edit it, and type that again.", "invalid")
+        if replaces:
+            conversation.rewind(replaces)
+            self.host.tell_panels(ItemsRemoved(conversation=conversation.id, first=replaces))
+        self.host.feature(Tasks).start(task, client)
 
     async def prepare(self, task: Task) -> None:
         if task.request.mode != (task.conversation.state("mode") or "normal"):
@@ -84,13 +86,22 @@ class Resuming(Feature):
         task.context.guard.user_text = "\n".join(earlier)
 
 
-def _last_message(items: list[Item]) -> tuple[UserItem | None, list[Item]]:
-    """The user's last message, and what followed it. None if it was one of several in a row."""
-    for place in reversed(range(len(items))):
-        if isinstance(asked := items[place], UserItem):
-            is_alone = not place or not isinstance(items[place - 1], UserItem)
-            return asked if is_alone else None, items[place + 1 :]
-    return None, items
+def _files_of(conversation: Conversation, item: str, names: list[str]) -> list[Attachment]:
+    saved = {file.name: file for file in conversation.files(item)}
+    if gone := [name for name in names if name not in saved]:
+        raise PieError(f"Pie no longer has {gone[0]}. Edit the message, and attach the file again.", "not_found")
+    return [saved[name] for name in names]
+
+
+def _last_task(items: list[Item]) -> tuple[UserItem | None, list[Item]]:
+    """The user's first message since an answer or a task's end, and what followed it."""
+    asked: UserItem | None = None
+    start, ended = 0, True
+    for place, item in enumerate(items, 1):
+        if isinstance(item, UserItem) and ended:
+            asked, start, ended = item, place, False
+        ended |= isinstance(item, AnswerItem) or (isinstance(item, NoticeItem) and bool(item.code))
+    return asked, items[start:]
 
 
 def _failed_at_once(since: list[Item]) -> bool:

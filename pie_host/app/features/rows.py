@@ -25,7 +25,7 @@ from pie_host.protocol.browser import GetTab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.programs import PauseRows
 from pie_host.protocol.skills import Skill
-from pie_host.protocol.tasks import Attachment, Status
+from pie_host.protocol.tasks import Attachment, Outcome, StartTask, Status
 from pie_host.skills.params import missing_params, properties_of, split_command
 from pie_host.store.ledger import Ledger
 from pie_host.tools.context import User
@@ -33,6 +33,8 @@ from pie_host.tools.context import User
 if TYPE_CHECKING:
     from pie_host.app.host import Host
 
+# The name of the file that the conversation's latest task took its rows from.
+ROWS_STATE = "rows"
 LEAVE_OUT, RUN_TOO = "Leave them out", "Run them too"
 NEEDS_SCRIPT = (
     'Rows need a skill that has a script. Do one row, choose "Save as skill", and run that skill with the file.'
@@ -46,7 +48,12 @@ class AttachedRows(Feature):
     order = 29
 
     async def prepare(self, task: Task) -> None:
-        request = task.request
+        request, conversation = task.request, task.conversation
+        self._take_rows(request)
+        if (name := request.rows and request.rows.name) != conversation.state(ROWS_STATE):
+            conversation.save_state(ROWS_STATE, name)
+
+    def _take_rows(self, request: StartTask) -> None:
         files = [file for file in request.attachments if file.name.lower().endswith(ROWS_FILES)]
         if request.rows or len(files) != 1 or not (command := split_command(request.text)):
             return
@@ -71,6 +78,11 @@ class Rows(Feature):
             raise PieError(NEEDS_SCRIPT, "invalid")
         table = await asyncio.to_thread(_table_for, file, *invocation)
         task.script = partial(self._run, task, *invocation, file.name, table)
+
+    async def finish(self, task: Task, outcome: Outcome) -> None:
+        # A password in a file cannot be masked.
+        if task.request.rows and task.context.guard.typed_secrets:
+            task.conversation.forget_files(task.request.rows.name)
 
     @handles
     async def pause_rows(self, client: Client, request: PauseRows) -> None:

@@ -12,6 +12,7 @@ from pie_host.app.feature import Feature, handles
 from pie_host.app.features.skills import Skills
 from pie_host.app.features.tasks import Tasks
 from pie_host.browser.link import Browser
+from pie_host.guard.addresses import twins_of
 from pie_host.guard.untrusted import wrap_untrusted
 from pie_host.programs.source import Source
 from pie_host.programs.timetable import next_run
@@ -54,12 +55,14 @@ LAST_RESULT = "This task runs on a timetable. If the facts are the same as last 
 
 
 class Schedules(Feature):
+    # After the starting tab's origin has been granted.
+    order = 81
+
     def __init__(self, host: "Host") -> None:
         super().__init__(host)
         self._stored = Records(host.database, "schedule", Schedule)
         self._running: set[str] = set()
-        # The last successful run of each running conversation's schedule.
-        self._earlier: dict[str, ScheduleRun | None] = {}
+        self._by_conversation: dict[str, Schedule] = {}
 
     async def connected(self, browser: Browser) -> None:
         # A browser that a program launched lasts only as long as that program's own task.
@@ -70,9 +73,14 @@ class Schedules(Feature):
         return [] if self.host.launches_browser else [scheduling_tool(self._save)]
 
     async def prepare(self, task: Task) -> None:
-        if task.conversation.id not in self._earlier:
+        if not (schedule := self._by_conversation.get(task.conversation.id)):
             return
-        if (earlier := self._earlier[task.conversation.id]) and not task.script:
+        if schedule.by_model and schedule.url:
+            # The user approved this site, and not wherever it may redirect to on some later day.
+            approved = twins_of((await (await self.host.browser()).parse_url(schedule.url)).origin)
+            if elsewhere := set(task.context.guard.granted) - approved:
+                raise PieError(f"The start page led to {min(elsewhere)}. To allow that, edit the schedule and save it.")
+        if (earlier := last_success(schedule.runs)) and not task.script:
             task.context.guard.seen |= set(earlier.seen)
             task.inbox.append(f"{LAST_RESULT}\n{wrap_untrusted('answer', earlier.answer)}")
         # Scheduling a skill names the site that its script opens.
@@ -144,7 +152,7 @@ class Schedules(Feature):
             schedule.runs[-1] = success
         self._put(schedule)
         self._running.add(schedule.id)
-        self._earlier[run.conversation] = success
+        self._by_conversation[run.conversation] = schedule
         self.host.spawn(self._run(schedule, run, earlier))
 
     async def _run(self, schedule: Schedule, run: ScheduleRun, earlier: list[ScheduleRun]) -> None:
@@ -154,7 +162,7 @@ class Schedules(Feature):
             run.status, run.answer = "failed", str(error)
         finally:
             self._running.discard(schedule.id)
-            del self._earlier[run.conversation]
+            del self._by_conversation[run.conversation]
         run.changed = is_news(run, earlier)
         if latest := self._stored.get(schedule.id):
             latest.runs = [run if kept.conversation == run.conversation else kept for kept in latest.runs]

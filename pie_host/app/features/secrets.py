@@ -24,7 +24,7 @@ W = TypeVar("W", bound=Wire)
 LONGEST_NAME = 60
 LONGEST_VALUE = 10_000
 # The parts of a message or an item that hold what somebody wrote. The others are structure.
-WORDED = {"text", "reasoning", "raw", "arguments", "summary", "result", "answer", "options"}
+WORDED = {"text", "reasoning", "raw", "arguments", "params", "summary", "result", "answer", "options"}
 WORDED_STATE = ("sent", "plan")
 
 

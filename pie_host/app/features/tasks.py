@@ -39,6 +39,13 @@ log = logging.getLogger(__name__)
 MOST_MEGABYTES = 40
 
 
+def check_message(request: StartTask) -> None:
+    if not request.text.strip():
+        raise PieError("The task is empty. Say what Pie should do.", "invalid")
+    if sum(len(file.base64) for file in request.attachments) * 3 // 4 > MOST_MEGABYTES << 20:
+        raise PieError(f"A message's attachments can be {MOST_MEGABYTES} MB in all. Attach fewer.", "invalid")
+
+
 @dataclass
 class Running:
     transcript: Transcript
@@ -63,10 +70,7 @@ class Tasks(Feature):
         self.transcripts: dict[str, Transcript] = {}
 
     def start(self, request: StartTask, starter: Client | None) -> "asyncio.Task[Outcome]":
-        if not request.text.strip():
-            raise PieError("The task is empty. Say what Pie should do.", "invalid")
-        if sum(len(file.base64) for file in request.attachments) * 3 // 4 > MOST_MEGABYTES << 20:
-            raise PieError(f"A message's attachments can be {MOST_MEGABYTES} MB in all. Attach fewer.", "invalid")
+        check_message(request)
         conversation = self.host.conversations.begin(request.conversation, request.text)
         files = [*request.attachments, *filter(None, [request.rows])]
         message = UserItem(text=request.text, attachments=[file.name for file in files], params=request.params)
@@ -175,9 +179,12 @@ class Tasks(Feature):
         task.inbox += [request.text, *running.early]
         for feature in self.host.features:
             await feature.prepare(task)
-        answer = await (task.script() if task.script else run_loop(task))
-        await gate.watch.holding.drain()
-        return answer
+        while True:
+            answer = await (task.script() if task.script else run_loop(task))
+            await gate.watch.holding.drain()
+            # The answer is already shown, so the user may have replied to it meanwhile.
+            if task.script or not task.inbox:
+                return answer
 
     def _end(self, running: Running, outcome: Outcome) -> None:
         del self.running[outcome.conversation], self.transcripts[outcome.conversation]
