@@ -165,12 +165,13 @@ async def test_kills_neither_repeat_nor_lose_a_row(home, tmp_path):
     assert (report.kills, report.duplicated, report.lost) == (2, 0, 0)
 
 
-async def test_the_user_can_leave_out_the_rows_that_a_filter_hides(pie, web, skill, tmp_path, monkeypatch):
+@pytest.mark.parametrize("answer", ["Leave them out", "no, skip those"])
+async def test_the_user_can_leave_out_the_rows_that_a_filter_hides(pie, web, skill, tmp_path, monkeypatch, answer):
     book = Workbook()
     for name in ("Name", "Ada", "Bob", "Cy"):
         book.active.append([name])
     book.active.row_dimensions[3].hidden = True
     book.save(tmp_path / "names.xlsx")
-    monkeypatch.setattr(pie, "on_question", lambda question: "1 of the 3 rows" in question.text and "Leave them out")
+    monkeypatch.setattr(pie, "on_question", lambda question: "1 of the 3 rows" in question.text and answer)
     assert (await pie.run(skill, rows=tmp_path / "names.xlsx")).status == "done"
     assert entered(web) == ["Ada", "Cy"]

@@ -130,7 +130,8 @@ async def _without_unwanted(table: Table, file: str, user: User) -> Table:
     if not 0 < len(shown) < len(table.rows):
         return table
     question = f"{len(table.rows) - len(shown)} of the {len(table.rows)} rows of {file} are hidden or filtered out."
-    return replace(table, rows=shown) if await user.ask(question, [LEAVE_OUT, RUN_TOO]) == LEAVE_OUT else table
+    # A typed answer may mean either, and a row that was left out can still be run.
+    return table if await user.ask(question, [LEAVE_OUT, RUN_TOO]) in (RUN_TOO, None) else replace(table, rows=shown)
 
 
 def _table_for(file: Attachment, skill: Skill, params: Json) -> Table:
