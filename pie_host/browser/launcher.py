@@ -25,8 +25,9 @@ HEADLESS_ARGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    # Autofill would tell Google about each form that a task opens.
-    "--disable-features=AutofillServerCommunication,OptimizationHints,NetworkTimeServiceQuerying",
+    # Autofill would tell Google about each form that a task opens. The address bar's pop-ups are half of a start.
+    "--disable-features=AutofillServerCommunication,OptimizationHints,NetworkTimeServiceQuerying,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     # Otherwise the browser waits for a keyring prompt that nobody can see.
     "--password-store=basic",
     "--use-mock-keychain",
