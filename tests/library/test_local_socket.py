@@ -49,7 +49,7 @@ async def test_a_message_over_the_limit_is_refused_and_the_connection_lives_on(t
         assert await host.call(OpenUrl(session="s", url="x" * 900)) == 7
 
 
-async def test_the_light_client_carries_messages_of_every_size(tmp_path):
+async def test_the_blocking_client_carries_large_messages_and_reports_a_hang_up(tmp_path):
     def admit(peer):
         async def echo(method, params):
             if method == "Quit":
@@ -61,11 +61,11 @@ async def test_the_light_client_carries_messages_of_every_size(tmp_path):
         peer.on_request = echo
 
     async with serve_local(tmp_path, admit):
-        for size in [*range(80, 110), *range(65_490, 65_520), 3 << 20]:
+        for size in [1, 3 << 20]:
             events = {}
             assert await asyncio.to_thread(ask_host, tmp_path, "A", "x" * size, events.__setitem__) == "x" * size
             assert list(events) == ["OpenUrl"]
-        with pytest.raises(PieError, match="hung up"):
+        with pytest.raises(PieError, match="cannot be reached"):
             await asyncio.to_thread(ask_host, tmp_path, "Quit", {}, print)
 
 

@@ -9,6 +9,7 @@ from openpyxl import Workbook
 from pie_host.app.programs import runner
 from pie_host.protocol.base import new_id
 from pie_host.protocol.programs import PauseRows
+from pie_host.protocol.tasks import StartTask
 from tests.programs.customers import as_stored, customers, record_skill, write_rows
 from tests.soak.rows import soak
 from tests.support.django_site import django_site
@@ -175,3 +176,18 @@ async def test_the_user_can_leave_out_the_rows_that_a_filter_hides(pie, web, ski
     monkeypatch.setattr(pie, "on_question", lambda question: "1 of the 3 rows" in question.text and answer)
     assert (await pie.run(skill, rows=tmp_path / "names.xlsx")).status == "done"
     assert entered(web) == ["Ada", "Cy"]
+
+
+async def test_a_message_sent_during_rows_is_answered_after_them(pie, web, model, cards, skill, names):
+    conversation = new_id()
+
+    async def write_and_approve(_card):
+        await pie._host.call(StartTask(text="How many were there?", conversation=conversation))
+        return "approve"
+
+    cards.answers = [write_and_approve]
+    model.script("Two.")
+    run = await pie.run(skill, rows=names("Ada", "Bob"), conversation=conversation, **model.options)
+    assert (run.answer, entered(web)) == ("Two.", ["Ada", "Bob"])
+    [request] = model.requests
+    assert "2 of 2 rows done" in str(request) and request["messages"][-1]["content"] == "How many were there?"

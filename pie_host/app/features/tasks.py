@@ -54,8 +54,8 @@ class Running:
     task: Task | None = None
     # It has its outcome, and is only tidying up.
     ending: bool = False
-    # Messages that arrived before the task was ready for them.
-    early: list[str] = field(default_factory=list)
+    # The user's messages after the first.
+    later: list[str] = field(default_factory=list)
 
     def stop(self) -> None:
         if not self.ending:
@@ -79,7 +79,9 @@ class Tasks(Feature):
             running.transcript.show(message)
             running.context.guard.user_text += f"\n{request.text}"
             running.context.attachments += request.attachments
-            (running.task.inbox if running.task else running.early).append(request.text)
+            running.later.append(request.text)
+            if running.task:
+                running.task.inbox.append(request.text)
             return running.job
         transcript = Transcript(self.host, conversation, starter)
         transcript.show(message)
@@ -176,15 +178,17 @@ class Tasks(Feature):
         history = History(conversation, lambda: context.guard.seen)
         gate = await self.open_gate(context)
         task = running.task = Task(request, conversation, context, gate, history)
-        task.inbox += [request.text, *running.early]
+        task.inbox += [request.text, *running.later]
         for feature in self.host.features:
             await feature.prepare(task)
+        answer = await (task.script() if task.script else run_loop(task))
         while True:
-            answer = await (task.script() if task.script else run_loop(task))
             await gate.watch.holding.drain()
-            # The answer is already shown, so the user may have replied to it meanwhile.
-            if task.script or not task.inbox:
+            # A script reads no messages, and the user may also have replied to an answer that is already shown.
+            task.inbox = [text for text in task.inbox if text in running.later]
+            if not task.inbox:
                 return answer
+            answer = await run_loop(task)
 
     def _end(self, running: Running, outcome: Outcome) -> None:
         del self.running[outcome.conversation], self.transcripts[outcome.conversation]
