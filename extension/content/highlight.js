@@ -2,6 +2,8 @@
 
 // Longer than the animations that settle.js cuts short and waits on.
 const HIGHLIGHT_MS = 1200;
+/** @type {Animation | undefined} */
+let highlighting;
 
 /**
  * An animated outline adds no node, changes no attribute and takes no space, so snapshots, observers and hit
@@ -17,5 +19,7 @@ function highlight(element) {
     { ...ring, outlineColor: "#d6336c", offset: 0.6 },
     { ...ring, outlineColor: "transparent" },
   ];
-  element.animate(frames, { id: "pie-highlight", duration: HIGHLIGHT_MS });
+  // One at a time, or a long form would restyle every field that it has filled at each new one.
+  highlighting?.cancel();
+  highlighting = element.animate(frames, { id: "pie-highlight", duration: HIGHLIGHT_MS });
 }

@@ -40,4 +40,4 @@ function landmarkSaying(name) {
   return { role: "", name, within: "", caption: "", link: "", sensitive: null, submits: false, verbatim: false };
 }
 
-answer("DescribeElement", ({ ref }) => landmarkOf(elementFor(ref)));
+answer("DescribeElements", ({ refs }) => whileStill(() => refs.map((ref) => landmarkOf(elementFor(ref)))));

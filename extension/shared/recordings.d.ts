@@ -20,8 +20,8 @@ declare namespace Wire {
     origin?: string;
     before?: PageState | null;
   }
-  interface DescribeElement {
-    ref: string;
+  interface DescribeElements {
+    refs: Array<string>;
   }
   interface WatchUser {
     on: boolean;
@@ -65,7 +65,7 @@ declare namespace Wire {
     FollowTab: { params: FollowTab; result: null };
   }
   interface PageRequests {
-    DescribeElement: { params: DescribeElement; result: Landmark };
+    DescribeElements: { params: DescribeElements; result: Array<Landmark> };
     WatchUser: { params: WatchUser; result: null };
   }
   interface BrowserEvents {

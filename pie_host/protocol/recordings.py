@@ -40,8 +40,8 @@ class RecordedStep(Wire):
     before: PageState | None = None
 
 
-class DescribeElement(PageRequest[Landmark]):
-    ref: str
+class DescribeElements(PageRequest[list[Landmark]]):
+    refs: list[str]
 
 
 class WatchUser(PageRequest[None]):

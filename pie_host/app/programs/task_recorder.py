@@ -9,12 +9,12 @@ from pie_host.protocol.acting import Aim
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.programs import CheckPage
-from pie_host.protocol.recordings import DescribeElement, Landmark, RecordedStep
+from pie_host.protocol.recordings import DescribeElements, Landmark, RecordedStep
 from pie_host.tools.checks import page_state
 from pie_host.tools.context import Context
-from pie_host.tools.forms import find_field
+from pie_host.tools.forms import Value, find_field
 from pie_host.tools.registry import Output, Plan, Tool
-from pie_host.tools.targets import REF, Target, find
+from pie_host.tools.targets import REF, Target, find, find_form
 
 RECORDED = (
     "navigate", "open_tab", "click", "type_text", "select", "fill_form", "press_key", "upload", "drag", "extract",
@@ -125,28 +125,43 @@ class TaskRecorder:
     async def _form(self, fields: Json, submit: str | None) -> list[RecordedStep]:
         self._near = None
         values = {label: value if isinstance(value, bool | list) else str(value) for label, value in fields.items()}
-        steps = [await self._on("fill", label, "fill", value) for label, value in values.items()]
+        # One look at the page usually settles every field, where a look for each would take as many times as long.
+        sought: list[tuple[str, Aim, str | None]]
+        sought = [(label, "fill", value if isinstance(value, str) else None) for label, value in values.items()]
+        steps: list[RecordedStep] = []
+        if targets := await find_form(self._context, sought):
+            with suppress(PieError):
+                landmarks = await targets[0].frame.call(DescribeElements(refs=[each.element.ref for each in targets]))
+                found = zip(values.items(), targets, landmarks, strict=False)
+                steps = [
+                    self._step(_kind_of_field(target), label, value, target, landmark)
+                    for (label, value), target, landmark in found
+                ]
+        steps += [await self._on("fill", label, "fill", value) for label, value in list(values.items())[len(steps) :]]
         return [*steps, await self._on("click", submit, "click", near=self._near)] if submit else steps
 
-    async def _on(
-        self, kind: str, label: str, aim: Aim, value: str | bool | list[str] = "", near: Target | None = None
-    ) -> RecordedStep:
-        label = str(label)
-        landmark, origin = Landmark(name=label, role="button" * (kind == "click"), verbatim=True), ""
-        # A field that appears only once an earlier one is set is not there to look at.
-        with suppress(PieError):
-            choice = value if kind == "fill" and isinstance(value, str) else None
-            context = self._context
-            finding = (
-                find_field(context, label, value)
-                if aim == "fill"
-                else find(context, label, aim, near=near, choice=choice)
-            )
-            target = self._near = await finding
-            if aim == "fill" and target.handling in ("file", "press"):
-                kind = "upload"
-            landmark, origin = await target.frame.call(DescribeElement(ref=target.element.ref)), target.place.origin
+    async def _on(self, kind: str, label: str, aim: Aim, value: Value = "", near: Target | None = None) -> RecordedStep:
+        label, choice = str(label), value if kind == "fill" and isinstance(value, str) else None
+        try:
+            if aim == "fill":
+                target = await find_field(self._context, label, value)
+            else:
+                target = await find(self._context, label, aim, near=near, choice=choice)
+            [landmark] = await target.frame.call(DescribeElements(refs=[target.element.ref]))
+        except PieError:
+            # A field that appears only once an earlier one is set is not there to look at.
+            self.complete &= not REF.fullmatch(label)
+            landmark = Landmark(name=label, role="button" * (kind == "click"), verbatim=True)
+            return RecordedStep.model_validate({"kind": kind, "target": landmark, "value": value})
+        return self._step(_kind_of_field(target) if aim == "fill" else kind, label, value, target, landmark)
+
+    def _step(self, kind: str, label: str, value: Value, target: Target, landmark: Landmark) -> RecordedStep:
+        self._near = target
         if landmark.role == "radio" and not landmark.within and isinstance(value, str) and kind == "fill":
             landmark.within = "" if REF.fullmatch(label) or label == landmark.name else label
-        self.complete &= not (landmark.verbatim and REF.fullmatch(label))
-        return RecordedStep.model_validate({"kind": kind, "target": landmark, "value": value, "origin": origin})
+        details = {"kind": kind, "target": landmark, "value": value, "origin": target.place.origin}
+        return RecordedStep.model_validate(details)
+
+
+def _kind_of_field(target: Target) -> str:
+    return "upload" if target.handling in ("file", "press") else "fill"
