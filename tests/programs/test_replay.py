@@ -109,3 +109,13 @@ async def test_a_task_with_no_steps_cannot_be_saved(pie, model):
     model.script("Hello.")
     with pytest.raises(PieError, match="no steps"):
         await save_as_skill(pie, await pie.run("Hi", **model.options), "nothing")
+
+
+async def test_a_task_with_too_many_steps_runs_but_is_not_offered(pie, web, model, monkeypatch):
+    monkeypatch.setattr("pie_host.app.programs.task_recorder.MAX_STEPS", 2)
+    await pie.open(web.page("<p id=n>0</p><button onclick='n.textContent++'>Next</button>"))
+    model.script(*[call("click", target="Next")] * 4, "Done.")
+    run = await pie.run("Page through", **model.options)
+    assert run.status == "done"
+    with pytest.raises(PieError, match="no steps that can be saved"):
+        await pie.save_as_skill(run, "paging")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pie_host.agent.gate import CallRecord, Gate
+from pie_host.app.programs.hand_recorder import MAX_STEPS
 from pie_host.protocol.acting import Aim
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
@@ -41,7 +42,7 @@ class TaskRecorder:
     def _watched(self, tool: Tool) -> Tool:
         async def plan(context: Context, arguments: Json) -> Plan:
             planned = await tool.plan(context, arguments)
-            if context.strict or self._in_script:
+            if context.strict or self._in_script or not self.complete:
                 return planned
 
             async def run() -> Output:
@@ -68,6 +69,8 @@ class TaskRecorder:
         pending, self._pending = self._pending, []
         if ok and name in RECORDED:
             self.steps += pending
+            # Each step keeps the lines of its page, which a long task must not pile up.
+            self.complete &= len(self.steps) <= MAX_STEPS
         elif ok and (record.action.effect == "act" or name in ("activate_tab", "run_skill")):
             self.complete = False
         elif pending and name == "fill_form":
