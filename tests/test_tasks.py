@@ -127,3 +127,9 @@ async def test_a_saved_secret_in_a_later_message_does_not_reach_the_model(own_pi
     model.script(steer, "Noted.")
     await own_pie.run("Log in", conversation=conversation, **model.options)
     assert "It is {{secret:bank}}" in str(model.requests[-1]) and "tr0ub4dor" not in str(model.requests)
+
+
+async def test_wrong_arguments_are_answered_with_the_shape_of_right_ones(pie):
+    assert 'For example: {"fields": {"…": "…"}}' in (await pie.call("fill_form", fields="Name=Ada")).text
+    wrong = await pie.call("create_schedule", task="Check the price", timetable="hourly")
+    assert 'For example: {"task": "…", "timetable": {"…": "…"}}' in wrong.text

@@ -126,8 +126,12 @@ def builtin_tools() -> tuple[Tool, ...]:
 
 def _example(model: type[Arguments]) -> str:
     """A small model repeats a wrong call until it is shown the shape of a right one."""
+    required = {name: _shape(field.annotation) for name, field in model.model_fields.items() if field.is_required()}
+    return json.dumps(required, ensure_ascii=False)
+
+
+def _shape(kind: object) -> object:
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        kind = dict
     shapes: dict[object, object] = {dict: {"…": "…"}, list: ["…"], int: 1, bool: True}
-    required = {name: field.annotation for name, field in model.model_fields.items() if field.is_required()}
-    return json.dumps(
-        {name: shapes.get(get_origin(kind) or kind, "…") for name, kind in required.items()}, ensure_ascii=False
-    )
+    return shapes.get(get_origin(kind) or kind, "…")
