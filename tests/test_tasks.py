@@ -1,10 +1,13 @@
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from pie_host.protocol.base import new_id
+from pie_host.protocol.errors import PieError
 from pie_host.protocol.permissions import SaveSecret
 from pie_host.protocol.tasks import StartTask
+from pie_host.tools.scheduling import scheduling_tool
 from tests.support.desktop import eventually
 from tests.support.model import call
 from tests.support.panel import side_panel
@@ -131,5 +134,5 @@ async def test_a_saved_secret_in_a_later_message_does_not_reach_the_model(own_pi
 
 async def test_wrong_arguments_are_answered_with_the_shape_of_right_ones(pie):
     assert 'For example: {"fields": {"…": "…"}}' in (await pie.call("fill_form", fields="Name=Ada")).text
-    wrong = await pie.call("create_schedule", task="Check the price", timetable="hourly")
-    assert 'For example: {"task": "…", "timetable": {"…": "…"}}' in wrong.text
+    with pytest.raises(PieError, match=r'For example: {"task": "…", "timetable": {"…": "…"}}'):
+        await scheduling_tool(save=None).plan(None, {"task": "Check the price", "timetable": "hourly"})
