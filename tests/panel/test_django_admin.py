@@ -12,7 +12,6 @@ async def test_a_pasted_key_and_one_card_add_a_record_once_and_reject_adds_none(
     with django_site(tmp_path) as site:
         async with side_panel(home, site.url("/admin/shop/customer/add/")) as panel:
             form = panel.page.locator(".first-run")
-            await expect(form.locator("[name=key]")).to_be_focused()
             await expect(form.locator("[type=submit]")).to_be_in_viewport()
             await form.locator("[name=kind]").select_option("openai-compatible")
             await form.locator("[name=base_url]").fill(model.base_url)

@@ -73,9 +73,6 @@ async function checkModel() {
     document.querySelector("textarea")?.focus();
   });
   fill(body, (ready && firstRun) || greeting);
-  // A key that was pasted into the message box would be kept as a draft, unencrypted.
-  if (document.activeElement?.matches("#message:placeholder-shown"))
-    /** @type {HTMLElement | null} */ (body.querySelector("[name=key]"))?.focus();
 }
 
 page.watchers.add(drawStarters);
