@@ -20,8 +20,6 @@ def main() -> None:
     port = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     _say(port, "HostHello", protocol=PROTOCOL, version=VERSION)
-    # httpx loads its own command line, with click and rich, whenever it finds them installed.
-    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     try:
         # Importing makes no garbage to speak of, and looking for it would delay the panel.
         gc.disable()

@@ -13,7 +13,7 @@ from pie_host.protocol.programs import CheckPage
 from pie_host.protocol.recordings import DescribeElements, Landmark, RecordedStep
 from pie_host.tools.checks import page_state
 from pie_host.tools.context import Context
-from pie_host.tools.forms import Value, find_field
+from pie_host.tools.forms import Value, fields_sought, find_field
 from pie_host.tools.registry import Output, Plan, Tool
 from pie_host.tools.targets import REF, Target, find, find_form
 
@@ -128,11 +128,9 @@ class TaskRecorder:
     async def _form(self, fields: Json, submit: str | None) -> list[RecordedStep]:
         self._near = None
         values = {label: value if isinstance(value, bool | list) else str(value) for label, value in fields.items()}
-        # One look at the page usually settles every field, where a look for each would take as many times as long.
-        sought: list[tuple[str, Aim, str | None]]
-        sought = [(label, "fill", value if isinstance(value, str) else None) for label, value in values.items()]
         steps: list[RecordedStep] = []
-        if targets := await find_form(self._context, sought):
+        # One look at the page usually settles every field, where a look for each would take as many times as long.
+        if targets := await find_form(self._context, fields_sought(values.items())):
             with suppress(PieError):
                 landmarks = await targets[0].frame.call(DescribeElements(refs=[each.element.ref for each in targets]))
                 found = zip(values.items(), targets, landmarks, strict=False)
