@@ -74,7 +74,7 @@ class Job:
         if self.accept:
             confirm = Step(verb="confirm", place=acts[0].target.place, text=self.accept[-1])
             return Plan(Facts(summary=f'Answer OK to "{self.accept[-1]}"', steps=[confirm]), self._run)
-        return Plan(Facts(summary=self.summary, steps=steps), self._run)
+        return Plan(Facts(summary=self.summary, steps=steps), self._run, [act.target for act in acts])
 
     async def _run(self) -> Output:
         try:

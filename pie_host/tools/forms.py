@@ -1,7 +1,6 @@
 """Tools that set fields."""
 
 import asyncio
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated
@@ -56,11 +55,6 @@ def _set(context: Context, target: Target, value: Value) -> Act:
 def names_files(context: Context, value: Value) -> bool:
     names = value if isinstance(value, list) else [value]
     return bool(names) and set(names) <= {file.name for file in context.attachments}
-
-
-def fields_sought(fields: Iterable[tuple[str, Value]]) -> list[tuple[str, Aim, str | None]]:
-    """What `find_form` is asked for."""
-    return [(label, "fill", value if isinstance(value, str) else None) for label, value in fields]
 
 
 async def find_field(context: Context, label: str, value: Value) -> Target:
@@ -157,7 +151,9 @@ async def fill_form(context: Context, args: FormArguments) -> Plan:
 async def _plan_form(
     context: Context, fields: list[tuple[str, Value]], submit: str | None, near: Target | None, progress: Progress
 ) -> Plan:
-    sought = fields_sought(fields)
+    sought: list[tuple[str, Aim, str | None]] = [
+        (label, "fill", value if isinstance(value, str) else None) for label, value in fields
+    ]
     settled = await find_form(context, [*sought, (submit, "click", None)] if submit and fields else sought)
     rest = (find_field(context, label, value) for label, value in fields[len(settled) :])
     found = [*settled[: len(fields)], *await asyncio.gather(*rest, return_exceptions=True)]

@@ -21,6 +21,7 @@ from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Effect, Facts
 from pie_host.protocol.messages import Image, ToolSpec
 from pie_host.tools.context import Context
+from pie_host.tools.targets import Target
 
 
 class Arguments(BaseModel):
@@ -43,6 +44,8 @@ class Output:
 class Plan:
     facts: Facts
     run: Callable[[], Awaitable[Output]]
+    # What it will act on, in order.
+    targets: list[Target] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from pie_host.agent.gate import CallRecord, Gate
 from pie_host.app.programs.hand_recorder import MAX_STEPS
@@ -13,9 +14,9 @@ from pie_host.protocol.programs import CheckPage
 from pie_host.protocol.recordings import DescribeElements, Landmark, RecordedStep
 from pie_host.tools.checks import page_state
 from pie_host.tools.context import Context
-from pie_host.tools.forms import Value, fields_sought, find_field
+from pie_host.tools.forms import Value, find_field
 from pie_host.tools.registry import Output, Plan, Tool
-from pie_host.tools.targets import REF, Target, find, find_form
+from pie_host.tools.targets import REF, Target, find
 
 RECORDED = (
     "navigate", "open_tab", "click", "type_text", "select", "fill_form", "press_key", "upload", "drag", "extract",
@@ -35,6 +36,8 @@ class TaskRecorder:
         self._context = gate.context
         self._pending: list[RecordedStep] = []
         self._near: Target | None = None
+        # Those of the call's targets that its plan found and no step has taken yet.
+        self._found: list[Target] = []
         self._in_script = False
         gate.tools |= {name: self._watched(gate.tools[name]) for name in RECORDED if name in gate.tools}
         gate.observers.append(self._note)
@@ -84,6 +87,7 @@ class TaskRecorder:
 
     async def _describe(self, tool: str, arguments: Json, plan: Plan) -> list[RecordedStep]:
         arguments = {key: value for key, value in arguments.items() if value is not None}
+        self._found = list(plan.targets)
         match tool:
             case "fill_form":
                 steps = await self._form(arguments["fields"], arguments.get("submit"))
@@ -129,8 +133,8 @@ class TaskRecorder:
         self._near = None
         values = {label: value if isinstance(value, bool | list) else str(value) for label, value in fields.items()}
         steps: list[RecordedStep] = []
-        # One look at the page usually settles every field, where a look for each would take as many times as long.
-        if targets := await find_form(self._context, fields_sought(values.items())):
+        # One request usually describes every field, where one for each would take as many times as long.
+        if targets := list(takewhile(lambda each: each.frame is self._found[0].frame, self._found[: len(values)])):
             with suppress(PieError):
                 landmarks = await targets[0].frame.call(DescribeElements(refs=[each.element.ref for each in targets]))
                 found = zip(values.items(), targets, landmarks, strict=False)
@@ -138,13 +142,16 @@ class TaskRecorder:
                     self._step(_kind_of_field(target), label, value, target, landmark)
                     for (label, value), target, landmark in found
                 ]
+                del self._found[: len(steps)]
         steps += [await self._on("fill", label, "fill", value) for label, value in list(values.items())[len(steps) :]]
         return [*steps, await self._on("click", submit, "click", near=self._near)] if submit else steps
 
     async def _on(self, kind: str, label: str, aim: Aim, value: Value = "", near: Target | None = None) -> RecordedStep:
         label, choice = str(label), value if kind == "fill" and isinstance(value, str) else None
         try:
-            if aim == "fill":
+            if self._found:
+                target = self._found.pop(0)
+            elif aim == "fill":
                 target = await find_field(self._context, label, value)
             else:
                 target = await find(self._context, label, aim, near=near, choice=choice)
