@@ -4,7 +4,10 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import BaseModel
+
 from pie_host.store.database import Database
+from pie_host.store.records import Records
 
 # "unknown" is written before a row commits, so it is what a crash leaves behind.
 RowState = Literal["unknown", "done", "failed"]
@@ -19,12 +22,25 @@ class Entry:
     at: float
 
 
+class SecretColumns(BaseModel):
+    names: set[str]
+
+
 class Ledger:
     def __init__(self, database: Database, job: str, file: str) -> None:
         """`job` names a skill on a site."""
         self._database = database
         self._job = job
         self._file = file
+        self._secret_columns = Records(database, "secret_columns", SecretColumns)
+
+    def secret_columns(self) -> set[str]:
+        """Kept, as a run that skips every row types nothing that would reveal them."""
+        stored = self._secret_columns.get(self._job)
+        return stored.names if stored else set()
+
+    def save_secret_columns(self, names: set[str]) -> None:
+        self._secret_columns.put(self._job, SecretColumns(names=names))
 
     def get(self, row: str) -> Entry | None:
         found = self._database.execute(

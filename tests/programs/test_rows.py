@@ -16,6 +16,7 @@ from tests.support.django_site import django_site
 from tests.support.web import Reply
 
 FORM = "<form method=post action={}><label>Name <input name=name></label><button>Save</button></form>"
+PASSWORD = "<label>Password <input type=password name=word></label>"
 SCRIPT = 'fill_form({"Name": params["Name"]}, submit="Save")'
 
 
@@ -39,9 +40,12 @@ def entered(web):
     return [hit.form["name"] for hit in web.writes]
 
 
+def results(run):
+    return Path(re.search("Results: (.*)", run.answer)[1])
+
+
 def outcomes(run):
-    path = Path(re.search("Results: (.*)", run.answer)[1])
-    return [row["Pie outcome"] for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())]
+    return [row["Pie outcome"] for row in csv.DictReader(results(run).read_text("utf-8-sig").splitlines())]
 
 
 async def test_django_admin_takes_two_cards_and_a_corrected_file_adds_only_what_failed(pie, model, cards, tmp_path):
@@ -191,3 +195,24 @@ async def test_a_message_sent_during_rows_is_answered_after_them(pie, web, model
     assert (run.answer, entered(web)) == ("Two.", ["Ada", "Bob"])
     [request] = model.requests
     assert "2 of 2 rows done" in str(request) and request["messages"][-1]["content"] == "How many were there?"
+
+
+async def test_a_password_column_is_masked_in_the_results_also_when_every_row_is_skipped(
+    pie, web, cards, write_skill, tmp_path
+):
+    cards.default = "approve"
+    await pie.open(web.add("/form", FORM.format("/save").replace("<button>", f"{PASSWORD}<button>")))
+    skill = write_skill(
+        'navigate("/form")\nfill_form({"Name": params["Name"], "Password": params["Pass"]}, submit="Save")\n'
+        'print("Gave", params["Pass"])'
+    )
+    logins = tmp_path / "logins.csv"
+    logins.write_text("Pass,Name\nhunter-1,Ada\nhunter-2,Bob\nhunter-3,Eve\n")
+    for outcome in ("done", "skipped"):
+        run = await pie.run(skill, rows=logins)
+        assert outcomes(run) == [outcome] * 3
+        text = results(run).read_text("utf-8-sig")
+        assert "hunter" not in text and text.count("Gave ••••••") == 3 and "••••••,Eve" in text
+    assert [hit.form["word"] for hit in web.writes] == ["hunter-1", "hunter-2", "hunter-3"]
+    run = await pie.run(skill, rows=results(run))
+    assert "Line 2" in run.answer and "'Pass'" in run.answer and len(web.writes) == 3

@@ -18,6 +18,7 @@ from pie_host.app.features.tasks import Tasks
 from pie_host.app.programs.opening import open_runner
 from pie_host.app.programs.row_book import RowBook
 from pie_host.app.programs.row_run import RowRun
+from pie_host.guard.secrets import MASK
 from pie_host.programs.source import Source, fold
 from pie_host.programs.table import ROWS_FILES, Table, read_table
 from pie_host.protocol.base import Json
@@ -139,6 +140,13 @@ def _table_for(file: Attachment, skill: Skill, params: Json) -> Table:
     needed = {fold(name): name for name in [*source.required, *missing_params(skill, params)]}
     required = [name for key, name in needed.items() if key not in map(fold, params)]
     table = read_table(file.name, base64.b64decode(file.base64), required, [*properties_of(skill), *source.keys_read])
+    masked = ((row.line, column) for row in table.rows for column, value in row.cells.items() if value == MASK)
+    if found := next(masked, None):
+        raise PieError(
+            f"Line {found[0]} of {file.name} has {MASK} in the column {found[1]!r}, as a result file keeps no secrets."
+            " Fill that column in again, or correct and run the original file.",
+            "invalid",
+        )
     inputs = properties_of(skill)
     if "params" not in source.text or (inputs and not set(map(fold, inputs)) & set(map(fold, table.columns))):
         raise PieError(

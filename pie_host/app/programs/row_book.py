@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from pie_host.guard.secrets import MASK
 from pie_host.programs.exports import table_bytes
 from pie_host.programs.source import fold
 from pie_host.programs.table import RESULT_COLUMNS, Row, Table
@@ -35,6 +36,7 @@ class RowBook:
         self.lines: list[Line] = []
         self.counts: Counter[RowOutcome] = Counter({"not run": len(table.rows)})
         self._table = table
+        self._secret_columns = ledger.secret_columns()
         # A row is known by its content, so that sorting, correcting or saving the file again repeats none.
         equals: Counter[str] = Counter()
         for row in table.rows:
@@ -51,6 +53,22 @@ class RowBook:
         self.counts[line.outcome] -= 1
         self.counts[outcome] += 1
         line.outcome, line.note = outcome, note
+
+    def note_secrets(self, line: Line, secrets: set[str]) -> None:
+        """A column is secret for good once one of its cells has been typed as a password, a card number or a code."""
+        columns = {fold(column) for column, value in line.row.cells.items() if value in secrets}
+        if not columns <= self._secret_columns:
+            self._secret_columns |= columns
+            self.ledger.save_secret_columns(self._secret_columns)
+
+    def secrets_of(self, line: Line) -> set[str]:
+        return {value for column, value in line.row.cells.items() if value and fold(column) in self._secret_columns}
+
+    def masked(self, line: Line) -> dict[str, str]:
+        if not self._secret_columns:
+            return line.row.cells
+        secrets = self.secrets_of(line)
+        return {column: MASK if value in secrets else value for column, value in line.row.cells.items()}
 
     async def consult_ledger(self, user: User) -> None:
         """Skip what earlier runs did. Only the user can have a row run again that may have committed."""
@@ -73,7 +91,7 @@ class RowBook:
                 await self._settle(user, line, entry.note)
 
     async def _settle(self, user: User, line: Line, note: str) -> None:
-        first = next(filter(None, line.row.cells.values()))[:60]
+        first = next(filter(None, self.masked(line).values()))[:60]
         question = f"Line {line.row.line} ({first}): outcome unknown. Check on the site whether it went through."
         answer = await user.ask(question, [LATER, ENTERED, RUN_IT])
         if answer == ENTERED:
@@ -100,7 +118,7 @@ class RowBook:
 
     def result_file(self) -> tuple[str, bytes]:
         suffix = ".xlsx" if self.file.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")) else ".csv"
-        rows = ([*line.row.cells.values(), line.outcome, line.note] for line in self.lines)
+        rows = ([*self.masked(line).values(), line.outcome, line.note] for line in self.lines)
         delimiter = ";" if self._table.delimiter == ";" else ","
         content = table_bytes(suffix, [*self._table.columns, *RESULT_COLUMNS], rows, delimiter)
         return f"{Path(self.file).stem}-results{suffix}", content

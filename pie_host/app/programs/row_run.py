@@ -11,7 +11,7 @@ from pie_host.agent.gate import CallRecord
 from pie_host.agent.task import Task
 from pie_host.app.programs.row_book import Line, RowBook
 from pie_host.app.programs.runner import HandOver, Runner
-from pie_host.guard.secrets import MASK
+from pie_host.guard.secrets import hide
 from pie_host.programs.source import fold
 from pie_host.protocol.base import Json, new_id
 from pie_host.protocol.browser import GetTab
@@ -69,6 +69,7 @@ class RowRun:
         self._seconds_per_row: float | None = None
         self._at_start = True
         self._redirected = False
+        self._first_secrets: set[str] = set()
         # These describe the row in hand.
         self._line = book.lines[0]
         self._calls: list[CallRecord] = []
@@ -80,7 +81,9 @@ class RowRun:
 
     async def run(self) -> None:
         """Raises `PieError` when it gives up before the last row."""
-        self._task.context.guard.supply(value for line in self._book.lines for value in line.row.cells.values())
+        guard = self._task.context.guard
+        guard.supply(value for line in self._book.lines for value in line.row.cells.values())
+        guard.typed_secrets |= next(filter(None, map(self._book.secrets_of, self._book.lines)), set())
         approved, failures = False, 0
         with self._in_charge():
             for line in self._book.pending:
@@ -112,6 +115,8 @@ class RowRun:
         try:
             yield
         finally:
+            # Stop can end a call that has typed a secret before any observer hears of it.
+            self._book.note_secrets(self._line, context.guard.typed_secrets)
             gate.end_batch()
             gate.observers.remove(self._note)
             gate.before_commit.remove(self._claim)
@@ -123,23 +128,37 @@ class RowRun:
         acts = [call for call in self._calls if call.action.effect == "act"]
         statuses = {receipt.status for call in acts[-1:] for receipt in call.receipts}
         self._redirected = self._line.outcome == "done" and bool(statuses & {302, 303})
-        self._line, self._calls, self._claimed = line, [], False
+        self._turn_to(line)
         if self._settled_elsewhere():
             return False
         try:
             params = self._params_of(line)
         except PieError as error:
-            self._book.mark(line, "failed", str(error))
+            self._book.mark(line, "failed", self._as_note(str(error)))
             return False
         try:
-            note = (await self._runner.run(params))[:MAX_NOTE]
+            note = self._as_note(await self._runner.run(params))
         except (PieError, HandOver) as error:
-            return self._fail(getattr(error, "reason", str(error))[:MAX_NOTE])
+            return self._fail(self._as_note(getattr(error, "reason", str(error))))
         finally:
             self._at_start = False
         if self._claimed or not self._settled_elsewhere():
             self._settle("done", note)
         return False
+
+    def _turn_to(self, line: Line) -> None:
+        guard = self._task.context.guard
+        # Masking takes longer with each secret, and only the first row's steps are stored.
+        if self._first_secrets:
+            guard.typed_secrets = set(self._first_secrets)
+        elif not self._user.shows_steps:
+            self._first_secrets = set(guard.typed_secrets)
+        guard.typed_secrets |= self._book.secrets_of(line)
+        self._line, self._calls, self._claimed = line, [], False
+
+    def _as_note(self, text: str) -> str:
+        masked: str = hide(text, self._task.context.guard.hidden_from_record())
+        return masked[:MAX_NOTE]
 
     def _fail(self, reason: str) -> bool:
         if not self._claimed and self._settled_elsewhere():
@@ -181,6 +200,7 @@ class RowRun:
 
     def _note(self, record: CallRecord) -> None:
         self._calls.append(record)
+        self._book.note_secrets(self._line, self._task.context.guard.typed_secrets)
 
     def _params_of(self, line: Line) -> Json:
         given = {fold(name): (name, value) for name, value in self._params.items()}
@@ -212,11 +232,9 @@ class RowRun:
 
     async def _approve_rest(self) -> None:
         rest = self._book.pending
-        secrets = self._task.context.guard.typed_secrets
-        hidden = {column for column, value in self._line.row.cells.items() if value in secrets}
         details = [CardDetail(label="File", value=self._book.file)]
         for line in rest[:PREVIEW_ROWS]:
-            cells = (f"{name}: {MASK if name in hidden else value}" for name, value in line.row.cells.items())
+            cells = (f"{name}: {value}" for name, value in self._book.masked(line).items())
             details.append(CardDetail(label=f"Line {line.row.line}", value=", ".join(cells)))
         if len(rest) > PREVIEW_ROWS:
             details.append(CardDetail(label="Further rows", value=str(len(rest) - PREVIEW_ROWS)))
