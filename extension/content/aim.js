@@ -68,8 +68,10 @@ function aimAt(element, at) {
   /** @type {Spot | null} */
   let fallback = null;
   for (const block of /** @type {const} */ ([null, "nearest", "center", "start", "end"])) {
-    const shown = [element, ...labellersOf(element)].find(isRendered) ?? element;
-    if (block) shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    if (block) {
+      const shown = isRendered(element) ? element : (labellersOf(element).find(isRendered) ?? element);
+      shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    }
     for (const { x, y } of pointsIn(element, at)) {
       const under = elementAt(x, y);
       const hit = under && receiverAt(element, under);

@@ -35,14 +35,21 @@ function digestOf(values) {
   return values.length ? hash.toString(36) : "";
 }
 
-/** @param {Element} element @returns {Wire.FormFacts | null} */
-function formSubmittedBy(element) {
+/** The form that a click on it, or Enter in it, would submit. @param {Element} element */
+function submissionBy(element) {
   const label = nearest(element, (at) => at instanceof HTMLLabelElement);
   const pressed =
     nearest(element, isSubmitButton) ?? /** @type {HTMLLabelElement | null} */ (label)?.control ?? element;
   const byEnter = pressed === element && element instanceof HTMLInputElement && isField(element);
   const form = (isSubmitButton(pressed) || byEnter) && formOf(pressed);
-  if (!form) return null;
+  return form ? { form, pressed, byEnter } : null;
+}
+
+/** @param {Element} element @returns {Wire.FormFacts | null} */
+function formSubmittedBy(element) {
+  const submission = submissionBy(element);
+  if (!submission) return null;
+  const { form, pressed, byEnter } = submission;
   const controls = controlsOf(form);
   const button = byEnter ? controls.find(isSubmitButton) : pressed;
   const attribute = (/** @type {string} */ name) =>
@@ -82,7 +89,7 @@ function customFieldsIn(box) {
 function textBeside(button) {
   const dialog = nearest(button, (at) => at.matches("form, dialog, [role=dialog]"));
   for (const box of dialog ? [dialog] : lineage(parentOf(button))) {
-    const native = Element.prototype.querySelectorAll.call(box, "textarea, input");
+    const native = Element.prototype.querySelectorAll.call(box, "textarea, input:not([type=checkbox], [type=radio])");
     const fields = [...[...native].filter((at) => isTextControl(at) && at.value), ...customFieldsIn(box)];
     const filled = fields.filter((at) => roleOf(at) === "textbox" && isRendered(at) && heldValue(at));
     if (filled.length) return valuesOf(filled.slice(0, MOST_FIELDS_BESIDE));

@@ -198,8 +198,8 @@ function elementsLabelled(request, named) {
     }
   }
   if (refusal && !ranks.size) throw refusal;
-  let found = [...ranks.keys()].filter((element) => isShown(element));
-  if (request.within != null) found = narrowTo(found, request.within, request.strict);
+  const matches = [...ranks.keys()];
+  let found = request.within == null ? matches.filter(isShown) : narrowTo(matches, request.within, request.strict);
   const form = request.near && formOfRef(request.near);
   if (request.strict && form) found = found.filter((element) => (formOf(element) ?? form) === form);
   const rankOf = (/** @type {Element} */ element) =>

@@ -8,12 +8,12 @@ const LONGEST_LANDMARK = 60;
 function landmarkContext(element) {
   const [role, name] = [roleOf(element), nameOf(element)];
   if (/^(option|menuitem|tab)/.test(role)) return "";
-  const twins = [...document.querySelectorAll(element.localName)].filter(
-    (other) => other !== element && isRendered(other) && roleOf(other) === role && nameOf(other) === name,
-  );
   const row = nearest(parentOf(element), (at) => at.matches(RECORD_LIKE));
   const ofRow = row && role !== "radio" && !row.closest("nav li") ? leadingWords(row, element) : "";
   if (ofRow && ofRow !== name) return ofRow;
+  const twins = [...document.querySelectorAll(element.localName)].filter(
+    (other) => other !== element && isRendered(other) && roleOf(other) === role && nameOf(other) === name,
+  );
   for (const box of lineage(parentOf(element))) {
     if (box === document.body || twins.some((twin) => box.contains(twin))) break;
     if (!twins.length && !box.matches(RECORDED_SECTIONS)) continue;
@@ -30,9 +30,10 @@ function landmarkContext(element) {
 
 /** @param {Element} element @returns {Wire.Landmark} */
 function landmarkOf(element) {
-  const { role, name, caption, link, sensitive, submits } = factsOf(element);
+  const { role, name, caption, link, sensitive } = factsOf(element, false);
+  const submits = !!submissionBy(element);
   const place = { within: landmarkContext(element), caption, link: link?.href ?? "" };
-  return { ...landmarkSaying(name), ...place, role: role === "text" ? "" : role, sensitive, submits: !!submits };
+  return { ...landmarkSaying(name), ...place, role: role === "text" ? "" : role, sensitive, submits };
 }
 
 /** Whatever has these words, of any role. @param {string} name @returns {Wire.Landmark} */

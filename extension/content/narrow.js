@@ -76,16 +76,21 @@ function mayShow(element, words) {
   return words.split(" ").every((word) => text.includes(word));
 }
 
-/** @param {Element[]} elements @param {string} context @param {boolean} [strict] */
+/** Those that are shown and belong to `context`. Being shown is the slow test, so it comes last. @param {Element[]} elements @param {string} context @param {boolean} [strict] */
 function narrowTo(elements, context, strict) {
   const words = comparable(context);
-  const stated = elements.filter((element) => mayShow(element, words) && comparable(contextOf(element)) === words);
+  const stated = elements.filter(
+    (element) => mayShow(element, words) && comparable(contextOf(element)) === words && isShown(element),
+  );
   if (stated.length) return stated;
   const inRow = (/** @type {Element} */ anchor) => nearest(anchor, (at) => at.matches(RECORD_LIKE));
   const anchors = anchorsFor(words).filter(({ anchor, whole }) => whole || !strict || !inRow(anchor));
   // "Ada" means the row whose cell says just that, before the row of "Ada Lovelace".
   for (const tier of [anchors.filter(({ whole }) => whole), anchors]) {
-    const distances = elements.map((element) => Math.min(...tier.map(({ anchor }) => distanceTo(element, anchor))));
+    const distances = elements.map((element) => {
+      const distance = Math.min(...tier.map(({ anchor }) => distanceTo(element, anchor)));
+      return distance < Infinity && isShown(element) ? distance : Infinity;
+    });
     const least = Math.min(...distances);
     if (least < Infinity) return elements.filter((_, index) => distances[index] === least);
     if (tier.some(({ anchor }) => inRow(anchor))) break;
