@@ -11,7 +11,6 @@ declare namespace Wire {
     url?: string;
     timetable: Timetable;
     enabled?: boolean;
-    by_model?: boolean;
   }
   interface ScheduleRun {
     at: number;
@@ -27,11 +26,11 @@ declare namespace Wire {
     url: string;
     timetable: Timetable;
     enabled: boolean;
-    by_model: boolean;
     profile: string;
     next_run: number;
     runs: Array<ScheduleRun>;
     running: boolean;
+    leads_to: Array<string> | null;
   }
   interface ListSchedules {
   }

@@ -25,8 +25,6 @@ class ScheduleDraft(Wire):
     url: str = ""
     timetable: Timetable
     enabled: bool = True
-    # The model wrote it, and the user has not edited it since.
-    by_model: bool = False
 
 
 class ScheduleRun(Wire):
@@ -48,6 +46,8 @@ class Schedule(ScheduleDraft):
     # The latest first.
     runs: list[ScheduleRun] = []
     running: bool = False
+    # Other sites that its start page may redirect to. None where it was stored before Pie asked about that.
+    leads_to: list[str] | None = None
 
 
 class ListSchedules(HostRequest[list[Schedule]]):

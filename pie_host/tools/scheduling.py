@@ -33,7 +33,7 @@ def scheduling_tool(save: Callable[[ScheduleDraft, bool], Awaitable[None]]) -> T
         Monday."""
         browser, task = await context.workspace.browser(), visible(args.task)
         url = await browser.typed_url(args.url) if args.url.strip() else None
-        draft = ScheduleDraft(text=task, url=url.href if url else "", timetable=args.timetable, by_model=True)
+        draft = ScheduleDraft(text=task, url=url.href if url else "", timetable=args.timetable)
 
         async def run() -> Output:
             await save(draft, args.run_now)

@@ -1,17 +1,32 @@
 import asyncio
+import os
 import time
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
 from pie_host.programs.timetable import next_run
 from pie_host.programs.watching import difference
+from pie_host.protocol.cards import Decision
 from pie_host.protocol.errors import PieError
-from pie_host.protocol.schedules import ListSchedules, RunSchedule, SaveSchedule, Schedule, ScheduleDraft, Timetable
+from pie_host.protocol.schedules import (
+    ListSchedules,
+    RunSchedule,
+    SaveSchedule,
+    Schedule,
+    ScheduleDraft,
+    ScheduleRun,
+    Timetable,
+)
+from pie_host.protocol.tasks import AnswerCard
+from pie_host.protocol.transcript import CardItem
+from pie_host.store.conversation import Conversation
 from pie_host.store.database import Database
 from pie_host.store.records import Records
 from tests.support.panel import side_panel
+from tests.support.web import Reply
 
 HOURLY = Timetable(minutes=60)
 
@@ -58,6 +73,59 @@ async def test_the_history_tells_when_the_result_changed(pie, web, write_skill):
         runs = await until(finished)
     assert [(run.status, run.changed) for run in runs] == [("done", True), ("done", False), ("done", False)]
     assert "Price: 12" in runs[0].answer
+
+
+def redirect(web, to):
+    return web.add("/start", Reply(status=302, headers={"Location": to}))
+
+
+async def run_once(pie, schedule, choice="reject"):
+    """The run, and the card that it showed, which gets `choice`."""
+    host, shown, database = pie._host, None, Database(Path(os.environ["PIE_HOME"]))
+    await host.call(RunSchedule(id=schedule.id))
+
+    async def finished():
+        nonlocal shown
+        [now] = [found for found in await host.call(ListSchedules()) if found.id == schedule.id]
+        conversation = now.runs[0].conversation
+        for item in Conversation(database, conversation).items():
+            if isinstance(item, CardItem) and not shown:
+                shown, decision = item.card, Decision(choice=choice)
+                await host.call(AnswerCard(conversation=conversation, item=item.id, decision=decision))
+        return not now.running and now.runs[0]
+
+    return await until(finished), shown
+
+
+async def test_a_start_page_that_leads_to_another_site_asks_once(pie, web, write_skill):
+    draft = ScheduleDraft(text=write_skill("read_page()"), url=web.origin() + "/start", timetable=HOURLY)
+    await pie._host.call(SaveSchedule(draft=draft))
+    redirect(web, web.page("<p>Ours</p>", "www.app.test"))
+    assert "Ours" in (await run_once(pie, draft))[0].answer
+
+    redirect(web, web.page("<p>Theirs</p>", "other.test"))
+    run, card = await run_once(pie, draft, "reject")
+    assert (run.status, card.origins) == ("rejected", [web.origin("other.test")]) and "Theirs" not in run.answer
+    assert "Theirs" in (await run_once(pie, draft, "approve"))[0].answer
+    await pie._host.call(SaveSchedule(draft=draft))
+    assert "Theirs" in (await run_once(pie, draft))[0].answer
+
+    draft.url += "?moved"
+    await pie._host.call(SaveSchedule(draft=draft))
+    assert (await run_once(pie, draft, "reject"))[0].status == "rejected"
+
+
+async def test_a_schedule_from_an_earlier_version_keeps_only_the_site_that_it_always_read(pie, web, write_skill):
+    usual, recent = web.origin("shop.test"), web.origin("other.test")
+    runs = [ScheduleRun(at=0, conversation="", status="done", seen=seen) for seen in ([usual, recent], [usual])]
+    old = ScheduleDraft(text=write_skill("read_page()"), url=web.origin() + "/start", timetable=HOURLY)
+    await pie._host.call(SaveSchedule(draft=old))
+    stored = Records(Database(Path(os.environ["PIE_HOME"])), "schedule", Schedule)
+    stored.put(old.id, Schedule(**stored.get(old.id).model_dump(exclude={"leads_to", "runs"}), runs=runs))
+    redirect(web, web.page("<p>Ours</p>", "shop.test"))
+    assert "Ours" in (await run_once(pie, old))[0].answer
+    redirect(web, web.page("<p>Theirs</p>", "other.test"))
+    assert (await run_once(pie, old, "reject"))[0].status == "rejected"
 
 
 async def test_a_schedule_for_no_skill_is_refused(pie):

@@ -6,19 +6,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from pie_host.agent.approval import TaskOver
 from pie_host.agent.task import Task
 from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.skills import Skills
 from pie_host.app.features.tasks import Tasks
 from pie_host.browser.link import Browser
-from pie_host.guard.addresses import twins_of
+from pie_host.guard.addresses import site_of, twins_of
 from pie_host.guard.untrusted import wrap_untrusted
 from pie_host.programs.source import Source
 from pie_host.programs.timetable import next_run
 from pie_host.programs.watching import difference, is_news, last_success
 from pie_host.protocol.base import new_id
 from pie_host.protocol.browser import CloseTabs, CreateTab
+from pie_host.protocol.cards import Card
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.schedules import (
     DeleteSchedule,
@@ -75,18 +77,50 @@ class Schedules(Feature):
     async def prepare(self, task: Task) -> None:
         if not (schedule := self._by_conversation.get(task.conversation.id)):
             return
-        if schedule.by_model and schedule.url:
-            # The user approved this site, and not wherever it may redirect to on some later day.
-            approved = twins_of((await (await self.host.browser()).parse_url(schedule.url)).origin)
-            if elsewhere := set(task.context.guard.granted) - approved:
-                raise PieError(f"The start page led to {min(elsewhere)}. To allow that, edit the schedule and save it.")
+        landed = set(task.context.guard.granted)
+        task.context.guard.granted = set()
+        await self._grant_named(task, schedule)
+        for origin in landed:
+            if origin not in task.context.guard.granted and not await self._is_expected(schedule, origin):
+                await self._ask_about_redirect(task, schedule, origin)
+            task.context.guard.granted.add(origin)
         if (earlier := last_success(schedule.runs)) and not task.script:
             task.context.guard.seen |= set(earlier.seen)
             task.inbox.append(f"{LAST_RESULT}\n{wrap_untrusted('answer', earlier.answer)}")
-        # Scheduling a skill names the site that its script opens.
+
+    async def _grant_named(self, task: Task, schedule: Schedule) -> None:
+        """The sites of its text and of its start page. Scheduling a skill names the site that its script opens."""
+        browser, granted = await self.host.browser(), task.context.guard.granted
+        await task.gate.grant_named()
+        if schedule.url:
+            granted |= twins_of((await browser.parse_url(schedule.url)).origin)
         invocation = self.host.feature(Skills).invocation(task)
         if invocation and (site := Source(invocation[0].script or "").site):
-            task.context.guard.granted.add((await (await self.host.browser()).parse_url(site)).origin)
+            granted.add((await browser.parse_url(site)).origin)
+
+    async def _is_expected(self, schedule: Schedule, origin: str) -> bool:
+        # An address that gave a download leaves the tab blank.
+        if not origin.startswith("http") or origin in _other_sites(schedule):
+            return True
+        start = await (await self.host.browser()).parse_url(schedule.url)
+        return site_of(origin) == site_of(start.origin) and origin.startswith((f"{start.scheme}:", "https:"))
+
+    async def _ask_about_redirect(self, task: Task, schedule: Schedule, origin: str) -> None:
+        """It may be a domain that changed hands, or a sign-in page, and nobody is watching."""
+        card = Card(
+            title=f"The start page led to {origin}",
+            tool="schedule",
+            arguments={"url": schedule.url},
+            reasons=["Approving lets this schedule read and act on that site, now and whenever it leads there again."],
+            origins=[origin],
+        )
+        try:
+            await task.gate.approver.ask(card, ())
+        except PieError as error:
+            raise TaskOver("rejected", f"The start page led to {origin}, which you did not allow.") from error
+        if (latest := self._stored.get(schedule.id)) and latest.url == schedule.url:
+            latest.leads_to = [*_other_sites(latest), origin]
+            self._put(latest)
 
     @handles
     async def list_schedules(self, client: Client, request: ListSchedules) -> list[Schedule]:
@@ -113,6 +147,7 @@ class Schedules(Feature):
         unchanged = old and old.enabled and old.timetable == draft.timetable
         due = old.next_run if old and unchanged else next_run(draft.timetable, time.time())
         schedule = Schedule(**draft.model_dump(), profile=profile, next_run=due, runs=old.runs if old else [])
+        schedule.leads_to = _other_sites(old) if old and old.url == draft.url else []
         if run_now:
             self._begin(schedule)
         else:
@@ -146,6 +181,7 @@ class Schedules(Feature):
     def _begin(self, schedule: Schedule) -> None:
         """Stored first, so that a crash does not repeat the run."""
         run = ScheduleRun(at=time.time(), conversation=new_id())
+        schedule.leads_to = _other_sites(schedule)
         earlier, success = schedule.runs, last_success(schedule.runs)
         schedule.runs = [run, *earlier][:KEPT_RUNS]
         if success and success not in schedule.runs:  # The next result is compared with it, however many runs fail.
@@ -211,3 +247,11 @@ class Schedules(Feature):
     def _put(self, schedule: Schedule) -> None:
         self._stored.put(schedule.id, schedule)
         self.host.tell_panels(SchedulesChanged())
+
+
+def _other_sites(schedule: Schedule) -> list[str]:
+    """One that was stored with no such list keeps the sites that all its successful runs have read."""
+    if schedule.leads_to is not None:
+        return schedule.leads_to
+    read = [set(run.seen) for run in schedule.runs if run.status == "done"]
+    return sorted(set.intersection(*read)) if read else []
