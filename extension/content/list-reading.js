@@ -1,11 +1,4 @@
-// Getting at the rest of a list: scrolling it, and finding the controls that turn its pages.
-
-const NEXT_WORDS = /^(next( page)?|older( posts)?|weiter|suivant|siguiente|下一?页|後頁|次へ)?\s*[›»→>❯]?$/i;
-const MORE_WORDS = /^((load|show|view|see) more( (results|items|rows))?|加载更多|显示更多|查看更多)[.…\s]*$/i;
-const PREVIOUS_WORDS = /^[‹«←<❮]?\s*(prev(ious)?( page)?|newer( posts)?|précédent|anterior|上一?页|前へ)$|^[‹<❮]$/i;
-const FIRST_WORDS = /^«?\s*(first( page)?|第一页)$/i;
-
-/** @typedef {{control: Element, name: string}} PagerControl */
+// Reading a list, and getting at the rest of it by scrolling.
 
 /** The list's rows from top to bottom, which in a recycling list is not their order in the document. @param {PageList} list */
 function placedRows(list) {
@@ -18,49 +11,6 @@ function placedRows(list) {
   });
   // Spare nodes are parked out of reach.
   return { scroller, rows: rows.filter(({ top, height }) => top + height > 0).sort((a, b) => a.top - b.top) };
-}
-
-/** The controls around a list: those after it, and then those before, each from the nearest. @param {PageList} list @returns {PagerControl[]} */
-function controlsAround(list) {
-  const inList = new Set(list.items);
-  const roots = new Set([/** @type {Document} */ (list.box.getRootNode()), document]);
-  const controls = [...roots]
-    .flatMap((root) => [...root.querySelectorAll("a[href], button, [role=button], [role=link], input[type=button]")])
-    .filter((at) => !nearest(at, (around) => inList.has(around)) && isRendered(at))
-    .filter((control) => formSubmittedBy(control)?.method !== "post");
-  const follows = (/** @type {Element} */ control) => precedes(list.items[0], control);
-  return [...controls.filter(follows), ...controls.filter((control) => !follows(control)).reverse()].map((control) => ({
-    control,
-    name: nameOf(control).replace(/^go to /i, ""),
-  }));
-}
-
-/** The refs of the controls that lead on, and back towards the first page. @param {PageList} list */
-function pagerOf(list) {
-  const all = controlsAround(list);
-  const usable = all.filter(
-    ({ control }) => !isDisabled(control) && !control.closest(".disabled, [aria-disabled=true]"),
-  );
-  const current = Number(
-    [...document.querySelectorAll("[aria-current], .this-page, .current, .active, .selected")]
-      .map((marked) => squeeze(marked.textContent ?? ""))
-      .find((text) => /^\d+$/.test(text)) ?? 0,
-  );
-  const named = (/** @type {RegExp} */ words) => usable.find(({ name }) => words.test(name));
-  const numbered = (/** @type {number} */ page) => named(new RegExp(`^(page )?${page}$`, "i"));
-  const next =
-    usable.find(({ control }) => control.matches("[rel~=next]")) ??
-    usable.find(({ name }) => /\p{L}/u.test(name) && (NEXT_WORDS.test(name) || MORE_WORDS.test(name))) ??
-    (current ? numbered(current + 1) : null) ??
-    named(/^[›→>❯]$/) ??
-    // » often means the last page, so it counts only where there are no page numbers.
-    (current ? null : named(/^»$/));
-  const previous = named(PREVIOUS_WORDS) ?? (current > 1 ? numbered(current - 1) : null);
-  // A lone "Previous" may leave a form's last step.
-  const isPager =
-    current || /page|页/i.test(previous?.name ?? "") || all.some(({ name }) => name && NEXT_WORDS.test(name));
-  const back = previous && isPager && current !== 1 && (named(FIRST_WORDS) ?? ((current && numbered(1)) || previous));
-  return { next: next ? factsOf(next.control).ref : null, back: back ? factsOf(back.control).ref : null };
 }
 
 /** Scrolls, and waits for what that loads or draws. @param {Element} scroller @param {{top?: number, left?: number}} to */

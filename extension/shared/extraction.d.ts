@@ -25,6 +25,8 @@ declare namespace Wire {
     hidden: boolean;
     next: string | null;
     back: string | null;
+    doubted_next: string;
+    doubted_back: string;
   }
   interface ReadList {
     key: string;

@@ -40,6 +40,9 @@ class ListWindow(Wire):
     next: str | None
     # The ref of one that leads back towards the first page.
     back: str | None
+    # The names of controls that look like those two, but may belong to a form, a wizard or another list.
+    doubted_next: str
+    doubted_back: str
 
 
 class ReadList(PageRequest[ListWindow | None]):

@@ -1,5 +1,6 @@
 """Gathering a list's rows across scrolling and pages."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -58,6 +59,7 @@ class Collector:
         rows, window = await self._read_page()
         check_first(rows)
         got = Collected(list(rows), 1, IN_BACKGROUND if window.hidden and not window.next else "")
+        got.note = self._doubt(window) or got.note
         try:
             if all_pages and window.back:
                 await self._rewind(window)
@@ -73,6 +75,15 @@ class Collector:
             got.note = "There are more pages: pass file or all_pages."
         del got.records[self.limit :]
         return got
+
+    def _doubt(self, window: ListWindow) -> str:
+        if window.doubted_next and not self.next_target:
+            name = json.dumps(window.doubted_next, ensure_ascii=False)
+            return f"{name} was not clicked, as it may not be this list's. If it turns its pages, pass next={name}."
+        if window.doubted_back:
+            name = json.dumps(window.doubted_back, ensure_ascii=False)
+            return f"{name} was not clicked, as it may not be this list's. If it is, earlier pages are left out."
+        return ""
 
     async def _rewind(self, window: ListWindow) -> None:
         """The user may be on any page, and an earlier export ends on the last."""

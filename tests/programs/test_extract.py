@@ -109,9 +109,61 @@ async def test_a_second_export_starts_from_the_first_page_again(pie, web):
         assert [row["Page"] for row in (await pie.call("extract", all_pages=True)).data] == ["1", "2", "3"]
 
 
-async def test_a_forms_previous_step_is_not_taken_for_a_page(pie, web):
-    await pie.open(web.page("<table><tr><th>A<th>B<tr><td>1<td>2</table><a href=/step-1>Previous</a>"))
-    assert (await pie.call("extract", all_pages=True)).ok and "/step-1" not in [hit.path for hit in web.hits]
+TABLE = "<table><tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4<tr><td>5<td>6<tr><td>7<td>8</table>"
+BUTTONS = "<button type=button>Previous</button> <button type=button>Next</button>"
+NOT_PAGERS = {
+    "a lone link": f"{TABLE}<a href=#one>Previous</a>",
+    "a form": f"<form>{TABLE}{BUTTONS}</form>",
+    "a survey": f"<form>{TABLE}<input aria-label=Age><p>Page 2 of 5 <button type=button>Next page</button></form>",
+    "a heading": f"<h2>Step 3 of 4: Review</h2>{TABLE}<div>{BUTTONS}</div>",
+    "a stepper": f"<ol class=steps><li><button>1</button><li class=active>2<li><button>3</button></ol>{TABLE}{BUTTONS}",
+    "its company": f"{TABLE}<div>{BUTTONS} <button>Cancel</button></div>",
+    "fields": f"{TABLE}<label>Note <textarea></textarea></label><div>{BUTTONS}</div>",
+    "a carousel": f"{TABLE}<div class=carousel>{BUTTONS}</div>",
+    "a manual": f"{TABLE}<a rel=next href=/usage.html>Usage</a>",
+    "another table": f"{TABLE}<section><table><tr><th>C<tr><td>1<tr><td>2</table><p class=pager>{BUTTONS}</section>",
+    "the last page": f"{TABLE}<p class=pagination><button disabled>Next page</button></p><p>{BUTTONS}",
+}
+
+
+@pytest.mark.parametrize("kind", NOT_PAGERS)
+async def test_controls_that_are_not_the_lists_pager_are_left_alone(pie, web, kind):
+    note_clicks = "<script>onclick = (event) => { event.preventDefault(); fetch('/clicked') }</script>"
+    await pie.open(web.page(NOT_PAGERS[kind] + note_clicks))
+    result = await pie.call("extract", all_pages=True)
+    assert len(result.data) == 4 and "/clicked" not in [hit.path for hit in web.hits]
+    assert ("pass next=" in result.text) == (kind not in ("a lone link", "the last page"))
+
+
+PAGED = """<script>let page = 2;
+function turn(by) {
+  rows.innerHTML = `<tr><td>${page += by}<td>x`;
+  [earlier.disabled, later.disabled] = [page === 1, page === 3];
+}
+turn(0)</script>"""
+ROWS = "<table><thead><tr><th>Page<th>Word<tbody id=rows></table>"
+TURNERS = """<button type=button id=earlier onclick=turn(-1)>Previous</button>
+<button type=button id=later onclick=turn(1)>Next</button>"""
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<input placeholder=Filter>{ROWS}<div>{TURNERS}</div>",
+        f"<form><h2>Step 2 of 3</h2><input>{BUTTONS}{ROWS}<div class=pagination>{TURNERS}</div>{BUTTONS}</form>",
+        f"<form><input type=search>{ROWS}<div><span>11-20 of 30</span><div>{TURNERS}</div></div></form>",
+    ],
+    ids=["plain", "in a wizard", "in a filter's form"],
+)
+async def test_the_lists_own_pager_is_followed_both_ways(pie, web, html):
+    await pie.open(web.page(html + PAGED))
+    assert [row["Page"] for row in (await pie.call("extract", all_pages=True)).data] == ["1", "2", "3"]
+
+
+async def test_a_doubted_pager_is_followed_once_it_is_named(pie, web):
+    await pie.open(web.page(f"<form>{ROWS}{TURNERS}</form>{PAGED}"))
+    result = await pie.call("extract", next="Next")
+    assert [row["Page"] for row in result.data] == ["2", "3"] and "earlier pages are left out" in result.text
 
 
 async def test_a_table_in_a_shadow_root_and_a_field_with_an_error(pie, web):
