@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from pie_host.protocol.agents import Agent, Doc, SaveAgent, SaveDoc
 from pie_host.protocol.base import new_id
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.permissions import SaveSecret
@@ -11,6 +12,7 @@ from pie_host.tools.scheduling import scheduling_tool
 from tests.support.desktop import eventually
 from tests.support.model import call
 from tests.support.panel import side_panel
+from tests.support.web import Reply
 
 FORM = """<form method=post action=/save><label>Name <input name=name></label>
 <label>Email <input name=email type=email></label>
@@ -117,19 +119,24 @@ async def test_a_closed_tab_is_explained_and_a_new_one_takes_its_place(home, web
     assert "Name" in model.requests[2]["messages"][-1]["content"] and web.writes == []
 
 
-async def test_a_saved_secret_in_a_later_message_does_not_reach_the_model(own_pie, web, model):
+async def test_a_saved_secret_in_the_users_own_words_reaches_no_model_call(own_pie, web, model):
     await own_pie.open(web.page("<h1>Bank</h1>"))
-    await own_pie._host.call(SaveSecret(name="bank", site=web.origin(), kind="password", value="tr0ub4dor"))
-    conversation, loop = new_id(), asyncio.get_running_loop()
+    host, conversation, loop = own_pie._host, new_id(), asyncio.get_running_loop()
+    await host.call(SaveSecret(name="bank", site=web.origin(), kind="password", value="tr0ub4dor"))
+    await host.call(SaveDoc(doc=Doc(name="Notes", text="The bank takes tr0ub4dor", always=True)))
+    await host.call(SaveAgent(agent=Agent(name="Banker")))
 
     def steer(_request):
         message = StartTask(text="It is tr0ub4dor", conversation=conversation)
-        asyncio.run_coroutine_threadsafe(own_pie._host.call(message), loop).result()
-        return call("snapshot")
+        asyncio.run_coroutine_threadsafe(host.call(message), loop).result()
+        return ["Thinking aloud. " * 2000, call("snapshot")]
 
-    model.script(steer, "Noted.")
-    await own_pie.run("Log in", conversation=conversation, **model.options)
-    assert "It is {{secret:bank}}" in str(model.requests[-1]) and "tr0ub4dor" not in str(model.requests)
+    too_long = Reply('{"error": {"message": "prompt is too long"}}', 400)
+    model.script("Banker", steer, call("snapshot"), too_long, "Saw the bank.", "Noted.")
+    run = await own_pie.run("Log in with tr0ub4dor", conversation=conversation, agent="auto", **model.options)
+    assert run.answer == "Noted." and "tr0ub4dor" not in str(model.requests)
+    for words in ("Log in with", "It is", "The bank takes"):
+        assert f"{words} {{{{secret:bank}}}}" in str(model.requests[-1])
 
 
 async def test_wrong_arguments_are_answered_with_the_shape_of_right_ones(pie):

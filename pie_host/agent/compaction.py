@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 
 from pie_host.agent.clipping import clip, clip_untrusted, own_words
 from pie_host.agent.task import Supervisor, Task
+from pie_host.guard.secrets import hide
 from pie_host.guard.untrusted import wrap_untrusted
 from pie_host.llm.model import Model
 from pie_host.llm.tokens import IMAGE_TOKENS, estimate, estimate_prompt, estimate_turn
@@ -101,7 +102,9 @@ class Compaction(Supervisor):
     async def _briefing(self, older: list[Message], latest: list[Message], room: int, limit: int) -> str:
         task, opening = self._task, self._opening or ""
         said = [item.text for item in task.conversation.items() if item.kind == "user"]
-        start = max((n for n, text in enumerate(said) if text == task.request.text), default=len(said))
+        # What is stored has been masked if the task has typed a password from it.
+        own = (task.request.text, hide(task.request.text, task.context.guard.hidden_from_record()))
+        start = max((n for n, text in enumerate(said) if text in own), default=len(said))
         # The first message set the conversation's goal. After it, the newest matter most.
         earlier = said[:start] if start <= 4 else [said[0], *said[start - 3 : start]]
         plan = [f"[{'x' if step['done'] else ' '}] {step['text']}" for step in task.conversation.state("plan") or []]

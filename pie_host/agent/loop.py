@@ -5,7 +5,6 @@ import time
 
 from pie_host.agent.gate import TaskOver
 from pie_host.agent.task import Task
-from pie_host.guard.secrets import hide
 from pie_host.llm.model import Delta, Model
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import AssistantMessage, ToolMessage, UserMessage
@@ -44,8 +43,7 @@ async def _deliver_inbox(task: Task) -> None:
     if task.inbox:
         for supervisor in task.supervisors:
             await supervisor.before_message()
-        text = hide("\n\n".join(task.inbox), task.context.guard.hidden_from_model())
-        task.history.append(UserMessage(text=text, images=task.images))
+        task.history.append(UserMessage(text="\n\n".join(task.inbox), images=task.images))
         task.inbox, task.images = [], []
 
 

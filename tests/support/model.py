@@ -28,7 +28,7 @@ class ScriptedModel:
         self.web.add("/v1/models", Reply(json.dumps({"data": [{"id": "scripted"}]}), type="application/json"))
 
     def script(self, *turns):
-        """A turn is text, a `Call`, a list of those, or a function from the request's body to a turn."""
+        """A turn is text, a `Call`, a list of those, a raw `Reply`, or a function from the request's body to a turn."""
         self.turns += turns
 
     @property
@@ -48,6 +48,8 @@ class ScriptedModel:
             return Reply(json.dumps({"error": {"message": "The script has run out."}}), 400)
         turn = self.turns.pop(0)
         turn = turn(hit.json) if callable(turn) else turn
+        if isinstance(turn, Reply):
+            return turn
         return Reply(self._stream(turn if isinstance(turn, list) else [turn]), type="text/event-stream")
 
     def _stream(self, parts):

@@ -10,6 +10,7 @@ from pie_host.app.feature import Feature, handles
 from pie_host.app.features.models import Models
 from pie_host.app.features.skills import Skills
 from pie_host.app.features.tasks import Tasks
+from pie_host.guard.secrets import hide
 from pie_host.protocol.agents import BEST_AGENT, NO_AGENT, Agent, AgentsChanged, DeleteAgent, ListAgents, SaveAgent
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.messages import Prompt, UserMessage
@@ -111,7 +112,7 @@ class Agents(Feature):
         use_environment = starter is not None and starter.role != "panel"
         watch = await self.host.feature(Models).service.watch(replace(task, supervisors=[]), use_environment)
         choices = "\n".join(f"{key}: {agent.description}" for key, agent in agents.items())
-        message = UserMessage(text=task.request.text[:LONGEST_EXCERPT])
+        message = UserMessage(text=hide(task.request.text, task.context.guard.hidden_from_model())[:LONGEST_EXCERPT])
         prompt = Prompt(system=CHOOSE + choices, tools=[], messages=[message])
         reply = await watch.router.complete(prompt, lambda _: None)
         said = f"-{skill_name(reply.text)}-"

@@ -31,7 +31,7 @@ class DryRuns(Feature):
         transcript.running = False
         context = Context(Workspace(self.host.browser, None), guard, transcript, start.attachments)
         gate = await tasks.open_gate(context)
-        task = Task(start, conversation, context, gate, History(conversation, lambda: guard.seen), inbox=[start.text])
+        task = Task(start, conversation, context, gate, History(conversation, guard), inbox=[start.text])
         tasks.transcripts[conversation.id] = transcript
         try:
             for feature in self.host.features:

@@ -97,7 +97,7 @@ class Discretion(Supervisor):
         self._task = task
         self._told: set[str] = set()
         self._masked = 0
-        task.inbox[:] = hide(task.inbox, task.context.guard.hidden_from_model())
+        task.instructions[:] = hide(task.instructions, task.context.guard.hidden_from_model())
         task.inbox += filter(None, [self._news()])
 
     async def after_calls(self) -> str | None:

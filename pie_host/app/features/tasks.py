@@ -175,7 +175,7 @@ class Tasks(Feature):
 
     async def _work(self, request: StartTask, running: Running) -> str:
         context, conversation = running.context, running.transcript.conversation
-        history = History(conversation, lambda: context.guard.seen)
+        history = History(conversation, context.guard)
         gate = await self.open_gate(context)
         task = running.task = Task(request, conversation, context, gate, history)
         task.inbox += [request.text, *running.later]
