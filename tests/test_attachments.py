@@ -1,12 +1,15 @@
 import base64
 import io
+import random
+import re
 
 import openpyxl
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from pie_host.protocol.errors import PieError
 from pie_host.tools.documents import document_text
+from pie_host.tools.images import image_in
 from pie_host.transport.attachments import MAX_ATTACHMENT_MB, encode_file
 from tests.support.inputs import zipped
 from tests.support.model import call
@@ -69,3 +72,50 @@ async def test_a_long_file_is_paged_and_stays_for_later_messages(pie, model, tmp
     assert "Part 1 of" in sent(model, 0) and "needle" not in sent(model, 0)
     await pie.run("Find it", conversation="files", **model.options)
     assert "the needle" in sent(model, 2)
+
+
+def opened(encoded):
+    return Image.open(io.BytesIO(base64.b64decode(encoded)))
+
+
+def encoded(image, kind, **options):
+    image.save(content := io.BytesIO(), kind, **options)
+    return base64.b64encode(content.getvalue()).decode()
+
+
+async def test_a_phone_photo_is_shown_scaled_and_upright_and_uploaded_whole(pie, web, model, cards, tmp_path):
+    photo = Image.frombytes("L", (4000, 3000), random.Random(1).randbytes(4000 * 3000))
+    photo.paste(255, (0, 0, 400, 400))
+    notes = Image.Exif()
+    notes[ExifTags.Base.Orientation], notes[ExifTags.Base.Make] = 6, "PhoneMaker"
+    photo.save(path := tmp_path / "IMG_1.JPG", exif=notes)
+    assert path.stat().st_size > 4 << 20
+    await pie.open(web.page("<label>Photo <input type=file onchange='document.title=files[0].size'></label>"))
+    cards.default = "approve"
+    model.script(call("upload", target="Photo", files=[path.name]), call("snapshot"), "Sent.")
+    await pie.run("Upload it", attachments=[path], **model.options)
+    shown = opened(re.search(r"image/jpeg;base64,([\w+/=]+)", sent(model, 0))[1])
+    assert shown.size == (1500, 2000) and not shown.getexif()
+    assert min(shown.crop((1320, 20, 1480, 180)).convert("L").tobytes()) > 250
+    assert str(path.stat().st_size) in sent(model, 2)
+
+
+@pytest.mark.parametrize(
+    ("mode", "colour", "kind", "expected"),
+    [
+        ("RGBA", (0, 0, 0, 0), "PNG", (255, 255, 255)),
+        ("I;16", 128 << 8, "PNG", (128, 128, 128)),
+        ("CMYK", (0, 255, 255, 0), "JPEG", (255, 0, 0)),
+        *(("RGB", (0, 0, 255), kind, (0, 0, 255)) for kind in ("GIF", "BMP", "TIFF", "WEBP", "AVIF")),
+    ],
+)
+def test_a_scaled_image_keeps_its_colours(mode, colour, kind, expected):
+    shown = opened(image_in("wide", encoded(Image.new(mode, (9000, 18), colour), kind)).base64)
+    assert shown.size == (2000, 4) and shown.getpixel((9, 1)) == pytest.approx(expected, abs=4)
+
+
+def test_an_image_that_a_provider_would_refuse_is_named():
+    with pytest.raises(PieError, match="cut is damaged"):
+        image_in("cut", encoded(Image.effect_noise((99, 99), 50), "PNG")[:400])
+    with pytest.raises(PieError, match="over 80 megapixels"):
+        image_in("vast", encoded(Image.new("1", (9000, 9000)), "PNG"))

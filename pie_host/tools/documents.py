@@ -34,7 +34,7 @@ def document_text(name: str, content: bytes) -> str:
         return "\n".join(content.decode("utf-8-sig").splitlines())
     except UnicodeDecodeError:
         raise PieError(
-            f"{name} is not UTF-8 text, a PDF, a spreadsheet or DOCX, so it can be uploaded but not read."
+            f"{name} is not UTF-8 text, a PDF, a spreadsheet, DOCX, JPEG or PNG, so it can be uploaded but not read."
             " To have it read, save it as one of those."
         ) from None
 

@@ -197,5 +197,5 @@ async def test_a_large_reply_arrives_and_one_over_the_limit_is_refused(own_pie, 
         await add(own_pie, notes={"url": url, "headers": HEADERS} if port else NOTES)
         assert "over 32 MB" in (await own_pie.call("notes__filler", size=33 << 20)).text
         assert "Page 1 of 175" in (await own_pie.call("notes__filler", size=2 << 20)).text
-        shot = await own_pie.call("notes__picture", size=4 << 20)
-        assert "too large to show" in shot.text and not shot.images
+        shot = await own_pie.call("notes__picture", side=1200)
+        assert [image.media_type for image in shot.images] == ["image/jpeg"]

@@ -41,8 +41,13 @@ def filler(size: int) -> str:
 
 
 @server.tool()
-def picture(size: int = 0) -> Image:
-    return Image(data=b"\x89PNG" + bytes(size), format="png")
+def picture(side: int = 1) -> Image:
+    import io
+
+    import PIL.Image
+
+    PIL.Image.new("RGB", (side, side)).save(content := io.BytesIO(), "PNG", compress_level=0)
+    return Image(data=content.getvalue(), format="png")
 
 
 @server.tool()

@@ -43,7 +43,7 @@ class Announcer(Supervisor):
 
     async def _content(self, file: Attachment) -> str:
         try:
-            if image := image_in(file.base64):
+            if image := await asyncio.to_thread(image_in, file.name, file.base64):
                 self._task.images.append(image)
                 return "(Shown as an image.)"
             return file_part(file, await asyncio.to_thread(text_of, file), 1)

@@ -81,7 +81,7 @@ class Connection:
                 raise PieError(f"The server refused the call: {self._launch.masked(str(error))}") from None
             raise PieError(f"The call broke off, so its outcome is unknown. {self._explain(error)}") from None
         self._heard = time.monotonic()
-        return _output(result)
+        return await _output(result)
 
     async def close(self) -> None:
         self._client = None
@@ -238,7 +238,7 @@ def _refusal(response: httpx2.Response) -> str:
     return f"The server answered {response.status_code}. Check its address."
 
 
-def _output(result: types.CallToolResult) -> Output:
+async def _output(result: types.CallToolResult) -> Output:
     texts, images = [], []
     for part in result.content:
         match part:
@@ -246,11 +246,12 @@ def _output(result: types.CallToolResult) -> Output:
                 texts.append(text)
             case types.ImageContent():
                 try:
-                    image = image_in(part.data)
-                    images += [image] if image else []
-                    texts += [] if image else [f"[{part.mime_type} that Pie cannot show]"]
-                except PieError as too_large:
-                    texts.append(str(too_large))
+                    if image := await asyncio.to_thread(image_in, "The server's image", part.data):
+                        images.append(image)
+                    else:
+                        texts.append(f"[{part.mime_type} that Pie cannot show]")
+                except PieError as unusable:
+                    texts.append(str(unusable))
             case types.ResourceLink():
                 texts.append(f"{part.name}: {part.uri}")
             case _:
