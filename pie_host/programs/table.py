@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
-from pie_host.programs.sheets import WORKBOOK_MARKS, read_workbook
+from pie_host.programs.sheets import WORKBOOK_MARKS, glance_at_workbook, read_workbook
 from pie_host.programs.sheets.delimited import Delimited
 from pie_host.programs.sheets.sheet import MAX_ROWS, Doubtful, Sheet
 from pie_host.programs.source import fold
@@ -61,7 +61,7 @@ def read_table(name: str, content: bytes, required: Collection[str] = (), known:
     if not rows:
         raise _refusal(f"{name} has a header but no rows.")
     if len(rows) > MAX_ROWS or sheet.is_full:
-        raise _refusal(f"{name} has more than {MAX_ROWS:,} rows. Split it.")
+        raise _too_long(name)
     if summary := first_summary({row.line: list(row.cells.values()) for row in rows}):
         line, kind = summary
         first = next(filter(None, sheet.lines[line]))[:60]
@@ -70,7 +70,15 @@ def read_table(name: str, content: bytes, required: Collection[str] = (), known:
 
 
 def _in_workbook(name: str, content: bytes, wanted: set[str]) -> tuple[Sheet, int]:
-    headers = [_header_of(sheet, wanted) for sheet in read_workbook(name, content)]
+    if beginnings := glance_at_workbook(name, content, HEADER_WITHIN + 1):
+        sheet, header_line = _among_sheets(name, beginnings, wanted)
+        if sheet.fewest_lines - sum(line <= header_line for line in sheet.lines) > MAX_ROWS:
+            raise _too_long(name)
+    return _among_sheets(name, read_workbook(name, content), wanted)
+
+
+def _among_sheets(name: str, sheets: list[Sheet], wanted: set[str]) -> tuple[Sheet, int]:
+    headers = [_header_of(sheet, wanted) for sheet in sheets]
     if not headers:
         raise _refusal(f"{name} is empty.")
     best = max(headers, key=lambda header: (header.named, header.has_rows))
@@ -154,6 +162,10 @@ def _check_length(place: str, cells: list[str], width: int, columns: dict[int, s
             f"{place} ({next(filter(None, cells))[:60]!r}) has one cell, so it may be a note and not a row."
             " Remove it, or give it all its cells."
         )
+
+
+def _too_long(name: str) -> PieError:
+    return _refusal(f"{name} has more than {MAX_ROWS:,} rows. Split it.")
 
 
 def _refusal(message: str) -> PieError:

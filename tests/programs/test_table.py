@@ -128,6 +128,31 @@ def test_the_limit_on_rows():
             values("Name\n" + "a\n" * rows)
 
 
+def with_numbers(content, numbers, part="xl/worksheets/sheet2.xml"):
+    return edited(
+        content, part, "</sheetData>", "".join(f"<row><c><v>{n}</v></c></row>" for n in numbers) + "</sheetData>"
+    )
+
+
+def test_a_workbook_with_too_many_rows_is_refused_before_it_is_parsed():
+    titled = workbook([["Orders"], ["Id"]])
+    assert len(values(with_numbers(titled, range(MAX_ROWS)), "Id")) == MAX_ROWS
+    # Parsing would stop at the last cell, and call the file damaged.
+    with pytest.raises(PieError, match="more than 100,000 rows"):
+        values(with_numbers(titled, [*range(MAX_ROWS), "no number"]), "Id")
+
+
+def test_empty_rows_and_another_sheets_rows_do_not_count_towards_the_limit():
+    content = with_numbers(workbook([["Id"], [7]], [["Postcode"]]), [""] * (MAX_ROWS + 9))
+    assert values(with_numbers(content, range(MAX_ROWS + 9), "xl/worksheets/sheet3.xml"), "Id") == [["7"]]
+
+
+def test_a_text_is_read_without_its_phonetic_guide():
+    text = "<is><r><t>山</t></r><r><t>田</t></r><rPh><t>ヤマダ</t></rPh></is>"
+    row = f'<row><c t="inlineStr">{text}</c></row></sheetData>'
+    assert values(edited(workbook([["Name"]]), "xl/worksheets/sheet2.xml", "</sheetData>", row)) == [["山田"]]
+
+
 @pytest.mark.parametrize(
     ("element", "count", "message"),
     [("table-row", "rows", "100,000 rows"), ("table-cell", "columns", "5,000,000 cells")],

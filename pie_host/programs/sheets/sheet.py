@@ -47,6 +47,8 @@ class Sheet:
     hidden: set[int] = field(default_factory=set)
     # Empty but for a text file.
     delimiter: str = ""
+    # Where only the first lines were read, and the sheet may be too long: it has at least this many.
+    fewest_lines: int = 0
 
     @property
     def is_full(self) -> bool:

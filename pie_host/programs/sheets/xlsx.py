@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
+from itertools import islice
 from typing import IO
 from xml.etree.ElementTree import Element, iterparse
 
@@ -13,20 +14,42 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.cell import column_index_from_string, range_boundaries
 from openpyxl.utils.datetime import from_ISO8601
-from openpyxl.xml.constants import ARC_STYLE, SHEET_MAIN_NS
+from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import fromstring
 
-from pie_host.programs.sheets.sheet import Book, Sheet
+from pie_host.programs.sheets.sheet import MAX_LINES, MAX_ROWS, Book, Sheet
 from pie_host.programs.sheets.values import UNSAVED, error_cell, formatter, moment_text, plain_text
 
-ROW, MERGE, VALUE, FORMULA, TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("row", "mergeCell", "v", "f", "t"))
-ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
+ROW, MERGE, VALUE, FORMULA, TEXT, RUN, INLINE, SHARED = (
+    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("row", "mergeCell", "v", "f", "t", "r", "is", "si")
+)
+# A control character, or the underscore of a text that would read as one.
+ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F)_")
+RAW_VALUE = re.compile(rb'<(?:v|t|t xml:space="preserve")>\s*+([^<]+)')
+CHUNK_BYTES = 1 << 20
 
 # They are about what would be lost on saving.
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
 def read(book: Book, content: bytes) -> None:
+    for sheet, source, cells in _visible_sheets(book, content):
+        _read_sheet(sheet, source, cells, MAX_LINES)
+
+
+def glance(book: Book, content: bytes, lines: int) -> None:
+    """Reads only each sheet's first lines, and counts the rest, in a small part of the time that parsing takes."""
+    for sheet, source, cells in _visible_sheets(book, content):
+        _read_sheet(sheet, source, cells, lines)
+        source.seek(0)
+        # Counting equal rows once leaves out repeats of the header, and rows of empty texts.
+        if sum(1 for _ in islice(_raw_rows(source), MAX_ROWS + 1)) > MAX_ROWS:
+            source.seek(0)
+            rows = filter(None, map(RAW_VALUE.findall, _raw_rows(source)))
+            sheet.fewest_lines = len({hash(tuple(values)) for values in islice(rows, 2 * MAX_ROWS)})
+
+
+def _visible_sheets(book: Book, content: bytes) -> Iterator[tuple[Sheet, IO[bytes], "_Cells"]]:
     package = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
     package.read_manifest()
     package.read_workbook()
@@ -34,17 +57,25 @@ def read(book: Book, content: bytes) -> None:
     for entry, part in package.parser.find_sheets():
         if entry.state == "visible":
             with package.archive.open(part.target) as source:
-                _read_sheet(book.new_sheet(entry.name), source, cells)
+                yield book.new_sheet(entry.name), source, cells
 
 
-def _read_sheet(sheet: Sheet, source: IO[bytes], cells: "_Cells") -> None:
+def _raw_rows(source: IO[bytes]) -> Iterator[bytes]:
+    unfinished = b""
+    # A row that is longer than a chunk is given only in part.
+    while chunk := source.read(CHUNK_BYTES):
+        *rows, unfinished = (unfinished[-CHUNK_BYTES:] + chunk).split(b"</row>")
+        yield from rows
+
+
+def _read_sheet(sheet: Sheet, source: IO[bytes], cells: "_Cells", most_lines: int) -> None:
     line = 0
     for _, element in iterparse(source):
         if element.tag == ROW:
             line = int(element.get("r") or line + 1)
             sheet.add(line, dict(cells.of(element)), hidden=element.get("hidden") in ("1", "true"))
             element.clear()
-            if sheet.is_full:
+            if len(sheet.lines) >= most_lines:
                 return
         elif element.tag == MERGE:
             left, top, _, bottom = range_boundaries(element.get("ref", ""))
@@ -54,8 +85,8 @@ def _read_sheet(sheet: Sheet, source: IO[bytes], cells: "_Cells") -> None:
 
 class _Cells:
     def __init__(self, package: ExcelReader) -> None:
-        package.read_strings()
-        self._strings = package.shared_strings
+        self._strings: list[str] = []
+        self._unread_strings = _shared_strings(package)
         # A program that cannot calculate saves 0 for each formula, and asks for this.
         self._uncalculated = b'fullCalcOnLoad="1"' in package.archive.read(package.parser.workbook_part_name)
         formats = _formats(package)
@@ -78,7 +109,7 @@ class _Cells:
                 return ""
             return self._formatter(cell.get("s", "0"))(int(value) if value.lstrip("-").isdigit() else float(value))
         if kind == "inlineStr":
-            value = "".join(part.text or "" for part in cell.iter(TEXT))
+            value = "".join(map(_words, cell.findall(INLINE)))
         if not value:
             return ""
         if kind == "b":
@@ -88,8 +119,28 @@ class _Cells:
         if kind == "d":
             moment = from_ISO8601(value)
             return moment_text(moment) if isinstance(moment, datetime) else str(moment)
-        text = self._strings[int(value)] if kind == "s" else value
-        return plain_text(ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), text))
+        text = self._shared(int(value)) if kind == "s" else value
+        return plain_text(ESCAPED.sub(lambda found: chr(int(found[1], 16)), text))
+
+    def _shared(self, index: int) -> str:
+        if index >= len(self._strings):
+            self._strings += islice(self._unread_strings, index + 1 - len(self._strings))
+        return self._strings[index]
+
+
+def _shared_strings(package: ExcelReader) -> Iterator[str]:
+    if part := package.package.find(SHARED_STRINGS):
+        for _, element in iterparse(package.archive.open(part.PartName[1:])):
+            if element.tag == SHARED:
+                yield _words(element)
+                element.clear()
+
+
+def _words(text: Element) -> str:
+    """Without the phonetic guide that Japanese Excel saves beside it."""
+    return "".join(
+        part.findtext(TEXT, "") if part.tag == RUN else part.text or "" for part in text if part.tag in (TEXT, RUN)
+    )
 
 
 def _formats(package: ExcelReader) -> dict[int, tuple[int, str]]:
