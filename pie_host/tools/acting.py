@@ -85,16 +85,17 @@ class Job:
     async def _act(self) -> Output:
         began = time.time()
         made, settled = await self._perform()
-        last = self.acts[max(made - 1, self.start)].target
+        last = self.acts[max(made - 1, self.start)]
         if asked := next((d for d in settled.dialogs if d.kind == "confirm" and not d.accepted), None):
             if not (asked.after_write or settled.leaving or len(self.accept) >= MOST_CONFIRMS):
                 # The page cannot be kept waiting for a card, so it was told no. On approval the act is made again.
                 return _then((await self._accepting(asked.text, max(made - 1, self.start)))._again)
             self.progress.fault = "Answering OK would repeat what the page has already done. Ask the user to do this."
-        self.progress.add(settled)
+        pressed = made > 1 and last.move.activates and last.move.kind in ("click", "key")
+        self.progress.add(settled, sent=pressed and not settled.failure)
         if not self.progress.fault and (rest := self._rest_after(made, settled.failure)):
             return rest
-        return await follow_departure(self.context, self.progress, settled, last, began) or await tell_outcome(
+        return await follow_departure(self.context, self.progress, settled, last.target, began) or await tell_outcome(
             self.context, self.progress
         )
 

@@ -22,10 +22,14 @@ class Progress:
     fault: str | None = None
     data: dict[str, Any] = field(default_factory=lambda: {"values": {}, "dialogs": [], "downloads": []})
 
-    def add(self, settled: Settled) -> None:
+    def add(self, settled: Settled, *, sent: bool = False) -> None:
+        """`sent`: the fields were read before a click or key that may have cleared them."""
         for reading in settled.values:
             self.data["values"][reading.label] = reading.value
-            self.lines.append(f'"{reading.label}" now holds {json.dumps(_short(reading.value), ensure_ascii=False)}.')
+            shown = json.dumps(_short(reading.value), ensure_ascii=False)
+            self.lines.append(
+                f'"{reading.label}" was set to {shown}.' if sent else f'"{reading.label}" now holds {shown}.'
+            )
         self.lines += settled.notes
         for dialog in settled.dialogs:
             if dialog.kind != "leave":

@@ -238,3 +238,11 @@ async def test_an_option_that_is_not_offered_fails_before_any_card(pie, visit, c
     await visit("<form method=post><select aria-label=Plan><option>Free<option>Pro</select><button>Save</button>")
     assert "Options: Free | Pro" in (await pie.call("fill_form", fields={"Plan": "Gold"}, submit="Save")).text
     assert cards == []
+
+
+async def test_a_field_is_not_said_to_hold_what_a_submit_has_cleared(pie, web, cards):
+    cards.default = "approve"
+    await pie.open(web.page("<form onsubmit='this.reset(); return false'><input aria-label=Name><button>Add</button>"))
+    assert '"Name" now holds "Ada"' in (await pie.call("fill_form", fields={"Name": "Ada"})).text
+    sent = (await pie.call("fill_form", fields={"Name": "Bob"}, submit="Add")).text
+    assert '"Name" was set to "Bob"' in sent and "now holds" not in sent
