@@ -5,12 +5,14 @@ import { activity, isBusy, on, send, session, stop, taskFor } from "../chat/sess
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
 import { t } from "../i18n.js";
+import { openSettings } from "../screens/settings.js";
 import { pickFiles } from "../transfer.js";
-import { attempt, iconButton } from "../ui.js";
+import { attempt, button, confirmed, iconButton, notice } from "../ui.js";
 import { chip } from "./chip.js";
 import { choices, mode, modeHint, modePicker, pickers, setMode } from "./choices.js";
 import { dropDraft, readDraft, readDraftFiles, writeDraft, writeDraftFiles } from "./drafts.js";
 import { addFiles, files, setFiles, showFiles } from "./files.js";
+import { findKey, withoutKeys } from "./keys.js";
 import { includePage, page } from "./page.js";
 import { Parameters } from "./parameters.js";
 import { Suggestions } from "./suggestions.js";
@@ -25,6 +27,9 @@ const extras = h("div");
 const sendButton = Object.assign(iconButton("send", t("Send"), submit), { id: "send" });
 const stopButton = Object.assign(iconButton("stop", t("Stop"), stop), { id: "stop" });
 const attach = iconButton("attach", t("Attach files"), async () => addFiles(await pickFiles({ multiple: true })));
+const keyWarning = notice("warning", t("This looks like an API key."));
+keyWarning.classList.add("one-line", "key-warning");
+keyWarning.append(button(t("Add to Models"), () => openSettings("models", takeKey())));
 
 export const composer = h(
   "div",
@@ -32,6 +37,7 @@ export const composer = h(
   suggestions.element,
   h("div", { class: "chips" }, editingChip, page.element, files.element),
   input,
+  keyWarning,
   extras,
   modeHint,
   h("div", { class: "controls" }, attach, pickers, stopButton, sendButton),
@@ -69,6 +75,7 @@ export function refresh() {
   sendButton.hidden = isBusy() && !hasText;
   sendButton.disabled = !hasText || activity() === "elsewhere";
   modePicker.disabled = isBusy();
+  keyWarning.hidden = !findKey(input.value);
   if (parameters && input.value.split(/\s/)[0] !== parameters.command) parameters = null;
   if (!parameters) fill(extras);
   fill(editingChip, editing && chip("edit", t("Editing a message"), stopEditing));
@@ -84,6 +91,17 @@ export function setText(text) {
   input.value = text;
   input.focus();
   changed();
+}
+
+/** Takes an API key out of the message, if it holds one. The other words and the caret stay. */
+export function takeKey() {
+  const found = findKey(input.value);
+  if (!found) return undefined;
+  const start = input.value.indexOf(found.key);
+  input.setRangeText("", start, start + found.key.length);
+  if (!input.value.trim()) input.value = "";
+  changed();
+  return found;
 }
 
 /** Takes on what a chosen suggestion brings: a tab, or a skill's inputs. @param {Wire.Suggestion} chosen */
@@ -121,11 +139,13 @@ async function submit() {
   const [typed, sentFiles] = [input.value, files.list];
   if (typed.length > MOST_CHARACTERS) throw new Error(t("That is too long for a message. Attach it as a file."));
   suggestions.close();
+  const question = t("Send the API key too? The model would get it, and the conversation would keep it unencrypted.");
+  if (findKey(typed) && !(await confirmed(question, t("Send anyway")))) return;
   const delivered = deliver(typed.trim());
   const { id } = session;
   await delivered;
   if (id !== session.id) {
-    for (const key of [id, "new"]) if (readDraft(key).text === typed) dropDraft(key);
+    for (const key of [id, "new"]) if (readDraft(key).text === withoutKeys(typed)) dropDraft(key);
     return;
   }
   pickedMode = undefined;

@@ -2,6 +2,7 @@
 
 import { listen } from "../host.js";
 import { attempt } from "../ui.js";
+import { withoutKeys } from "./keys.js";
 
 /** @typedef {{text: string, mode?: import("./choices.js").Mode}} Draft */
 /** @import { Attached } from "./files.js" */
@@ -11,9 +12,10 @@ export function readDraft(key) {
   return JSON.parse(localStorage.getItem(`draft:${key}`) ?? '{"text": ""}');
 }
 
-/** @param {string} key @param {Draft} draft */
+/** Drafts are not encrypted, so API keys are left out. @param {string} key @param {Draft} draft */
 export function writeDraft(key, draft) {
-  if (draft.text || draft.mode) localStorage.setItem(`draft:${key}`, JSON.stringify(draft));
+  const safe = JSON.stringify(draft, (_, value) => (typeof value === "string" ? withoutKeys(value) : value));
+  if (draft.text || draft.mode) localStorage.setItem(`draft:${key}`, safe);
   else localStorage.removeItem(`draft:${key}`);
 }
 

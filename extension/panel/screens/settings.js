@@ -8,7 +8,7 @@ import { icon } from "../icons.js";
 import { explain, group, iconButton, list, notice } from "../ui.js";
 import { needsYou, waiting } from "./banners.js";
 
-/** @typedef {{name: string, title: string, topic: string, mark: import("../icons.js").IconName, order: number, render: () => Promise<Node>}} Section */
+/** @typedef {{name: string, title: string, topic: string, mark: import("../icons.js").IconName, order: number, render: (given?: unknown) => Promise<Node>}} Section */
 
 const heading = h("h1", { class: "clip", tabIndex: -1 });
 const body = h("div", { class: "column stack" });
@@ -42,13 +42,13 @@ async function sections() {
   return (await Promise.all(SETTINGS_SECTIONS.map(load))).sort((a, b) => a.order - b.order);
 }
 
-/** @param {string} [name] A section's file name, without ".js". */
-export async function openSettings(name) {
+/** @param {string} [name] A section's file name, without ".js". @param {unknown} [given] For its `render`. */
+export async function openSettings(name, given) {
   const all = await sections();
   const section = all.find((candidate) => candidate.name === name);
   current = section;
   leaveEditor = null;
-  const content = section ? await section.render().catch((error) => notice("error", explain(error))) : index(all);
+  const content = section ? await section.render(given).catch((error) => notice("error", explain(error))) : index(all);
   if (current !== section) return;
   heading.textContent = section?.title ?? t("Settings");
   fill(body, content);

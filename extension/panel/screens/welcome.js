@@ -1,14 +1,14 @@
 // What a new conversation shows: how to add a model, or else things to try on this page.
 
 import { on, session } from "../chat/session.js";
-import { adopt, setText } from "../composer/composer.js";
+import { adopt, input, setText, takeKey } from "../composer/composer.js";
 import { isWebPage, page } from "../composer/page.js";
 import { fill, h } from "../dom.js";
 import { call, listen, watchStatus } from "../host.js";
 import { ifFromHost } from "../host-text.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { button } from "../ui.js";
+import { actions, button, explain, notice, toast } from "../ui.js";
 import { openSettings } from "./settings.js";
 
 const MOST_SKILLS = 3;
@@ -35,6 +35,8 @@ const tour = button([icon("play"), t("Take a tour")], () => openSettings("tutori
 export const welcome = h("div", { class: "scroller welcome" }, h("div", { class: "column" }, body, tour));
 
 let ready = false;
+/** Set while no model is set up. @type {ReturnType<typeof import("../settings/models.js").renderFirstRun> | null} */
+let firstRun = null;
 
 /** @param {import("../icons.js").IconName} mark @param {string} label @param {string} detail @param {() => void} onclick */
 function starter(mark, label, detail, onclick) {
@@ -68,19 +70,45 @@ async function drawStarters() {
 
 async function checkModel() {
   const { renderFirstRun } = await import("../settings/models.js");
-  const firstRun = await renderFirstRun(() => {
-    fill(body, greeting);
-    document.querySelector("textarea")?.focus();
-  });
-  fill(body, (ready && firstRun) || greeting);
+  try {
+    const settings = await call("GetModelSettings", {});
+    if (settings.providers.length) return greet();
+    // One that is on show may be half filled in.
+    if (firstRun) return;
+    firstRun = renderFirstRun(settings);
+    fill(body, firstRun.element);
+    moveKey();
+  } catch (error) {
+    // The panel itself reports a host that cannot be reached.
+    if (ready && !firstRun) fill(body, notice("error", explain(error), actions(button(t("Try again"), checkModel))));
+  }
+}
+
+function greet() {
+  if (body.contains(greeting)) return;
+  if (body.contains(document.activeElement)) input.focus();
+  firstRun = null;
+  fill(body, greeting);
+}
+
+/** The focus stays where it is, so that no word of a message can follow the key. */
+function moveKey() {
+  const pasted = firstRun && !session.started && takeKey();
+  if (!pasted) return;
+  firstRun?.takeKey(pasted);
+  toast(pasted.kind ? t("Your key is now in the form. Press Save.") : t("Check your key's provider, then press Save."));
 }
 
 page.watchers.add(drawStarters);
 on("switched", drawStarters);
 addEventListener("settingsclosed", drawStarters);
-listen("ModelsChanged", () => body.contains(greeting) && checkModel());
+input.addEventListener(
+  "input",
+  (event) => /** @type {InputEvent} */ (event).inputType?.startsWith("insertFrom") && moveKey(),
+);
+listen("ModelsChanged", checkModel);
 watchStatus(({ state }) => {
   ready = state === "ready";
   drawStarters();
-  if (ready && body.contains(greeting)) checkModel();
+  if (ready) checkModel();
 });

@@ -7,6 +7,8 @@ import { setBack } from "../screens/settings.js";
 import { actions, button, confirmed, explain, field, form, group, list, notice, row, toast, toggle } from "../ui.js";
 import { providerForm } from "./models/provider-form.js";
 
+/** @import { PastedKey } from "../composer/keys.js" */
+
 export { renderFirstRun } from "./models/first-run.js";
 export { renderModelPicker } from "./models/picker.js";
 
@@ -17,14 +19,16 @@ export const order = 10;
 
 stylesheet(import.meta.resolve("./models/models.css"));
 
-export async function render() {
+/** @param {PastedKey} [pasted] A key to add. */
+export async function render(pasted) {
   const root = h("div", { class: "stack models" });
 
   async function refresh() {
     setBack(null);
     try {
       const settings = await call("GetModelSettings", {});
-      if (!settings.providers.length) return edit(settings);
+      const its = settings.providers.find((saved) => saved.form.kind === pasted?.kind);
+      if (pasted || !settings.providers.length) return edit(settings, its);
       fill(root, providers(settings), fallbacks(settings), caps(settings), whereKept(settings));
     } catch (error) {
       fill(root, notice("error", explain(error)), actions(button(t("Try again"), refresh)));
@@ -42,7 +46,9 @@ export async function render() {
       await refresh();
     };
     const editor = providerForm(settings, saved, refresh, cancel, saved && button(t("Remove"), remove, "danger"));
-    fill(root, group(name || t("Add a provider"), editor), whereKept(settings));
+    fill(root, group(name || t("Add a provider"), editor.element), whereKept(settings));
+    if (pasted) editor.takeKey(pasted);
+    pasted = undefined;
   }
 
   /** @param {string[]} names */

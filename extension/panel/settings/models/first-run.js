@@ -1,26 +1,14 @@
 // The first screen, while no model is set up.
 
 import { fill, h } from "../../dom.js";
-import { call, listen } from "../../host.js";
+import { call } from "../../host.js";
 import { t } from "../../i18n.js";
 import { button, explain, group, list, notice, row, select } from "../../ui.js";
 import { chromeModelState, downloadChromeModel } from "./chrome.js";
 import { providerForm } from "./provider-form.js";
 
-/** Null when a model is set up already. @param {() => unknown} onReady @returns {Promise<Node | null>} */
-export async function renderFirstRun(onReady) {
-  let settings;
-  try {
-    settings = await call("GetModelSettings", {});
-  } catch (error) {
-    return notice("error", explain(error));
-  }
-  if (settings.providers.length) return null;
-  // Settings may be where the model is added.
-  const stopListening = listen("ModelsChanged", () => {
-    stopListening();
-    onReady();
-  });
+/** @param {Wire.ModelSettings} settings */
+export function renderFirstRun(settings) {
   const [local, chrome] = [h("div", { hidden: true }), h("div", { hidden: true })];
   // The form does not wait for these.
   call("FindModels", {}).then(
@@ -28,15 +16,17 @@ export async function renderFirstRun(onReady) {
     (error) => reveal(local, notice("error", explain(error))),
   );
   chromeModelState().then((state) => state === "unavailable" || reveal(chrome, chromeOffer(state)));
-  return h(
+  const form = providerForm(settings, undefined, () => {});
+  const element = h(
     "div",
     { class: "stack models first-run" },
     h("h1", null, h("img", { src: "../icons/pie.svg", alt: "", width: 28, height: 28 }), t("Choose a model")),
     h("p", { class: "hint" }, t("Pie has no server. Your messages and pages go straight to the model you choose.")),
     local,
     chrome,
-    providerForm(settings, undefined, () => {}),
+    form.element,
   );
+  return { ...form, element };
 }
 
 /** @param {HTMLElement} place @param {Node} content */

@@ -20,6 +20,7 @@ import {
 import { chromeModelState, downloadChromeModel } from "./chrome.js";
 
 /** @import { Child } from "../../dom.js" */
+/** @import { PastedKey } from "../../composer/keys.js" */
 
 const EXAMPLE_TEMPLATE = '{"model": "{{model}}", "prompt": "{{prompt}}"}';
 
@@ -29,20 +30,51 @@ const EXAMPLE_TEMPLATE = '{"model": "{{model}}", "prompt": "{{prompt}}"}';
  */
 export function providerForm(settings, saved, onSaved, ...buttons) {
   const body = h("div");
+  const keyField = () => /** @type {HTMLInputElement | null} */ (body.querySelector("[name=key]"));
+  // A pasted key that does not say whose it is. It goes with whichever provider the user chooses.
+  let unplaced = "";
+  let typedIn = Boolean(saved);
+  let chosen = false;
+  body.oninput = () => {
+    typedIn = true;
+  };
   const show = (/** @type {string} */ id) => {
     const kind = settings.kinds.find((each) => each.id === id) ?? settings.kinds[0];
     fill(body, kindForm(kind, saved, onSaved, buttons));
+    fillKey(unplaced);
   };
+  const fillKey = (/** @type {string} */ value) => Object.assign(keyField() ?? {}, { value });
   show(saved?.form.kind ?? "");
-  if (saved) return body;
   const kinds = select(
     settings.kinds.map((kind) => [kind.id, t(kind.label)]),
     undefined,
-    show,
+    (id) => {
+      [chosen, typedIn] = [true, false];
+      show(id);
+    },
   );
+  const whose = h("option", { value: "", disabled: true }, t("Whose key is it?"));
+
+  /** No provider is guessed, as the wrong one would be sent the key. @param {PastedKey} pasted */
+  function takeKey({ key, kind }) {
+    const keepsForm = keyField() && (typedIn || (chosen && !kind));
+    unplaced = keepsForm || kind ? "" : key;
+    if (unplaced) {
+      kinds.prepend(whose);
+      kinds.value = "";
+      return fill(body, buttons.some(Boolean) && actions(...buttons));
+    }
+    if (!keepsForm) {
+      kinds.value = kind;
+      show(kind);
+    }
+    fillKey(key);
+    keyField()?.scrollIntoView({ block: "nearest" });
+  }
+
   kinds.name = "kind";
   chromeModelState().then((state) => state === "unavailable" && kinds.querySelector("[value=chrome]")?.remove());
-  return h("div", { class: "stack" }, field(t("Provider"), kinds), body);
+  return { element: h("div", { class: "stack" }, !saved && field(t("Provider"), kinds), body), takeKey };
 }
 
 /**
