@@ -41,6 +41,10 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId
   if (openings.push({ opener: sourceTabId, tab: tabId, time: Date.now() }) > REMEMBERED_OPENINGS) openings.shift();
   wake();
 });
+chrome.tabs.onRemoved.addListener((closed) => {
+  const at = openings.findIndex(({ tab }) => tab === closed);
+  if (at >= 0) openings.splice(at, 1);
+});
 chrome.tabs.onActivated.addListener(({ windowId, tabId }) => {
   shown.set(windowId, [...(shown.get(windowId) ?? []).slice(-1), tabId]);
 });

@@ -74,6 +74,32 @@ export function unfence(tab) {
   return update(ids, []);
 }
 
+/** Gives a pop-up its opener's fence. @param {number} tab @param {number} opener */
+export function fenceLike(tab, opener) {
+  return build(tab, fences.get(opener)?.origins ?? [], false);
+}
+
+/** Until `work` has ended, no page can load anything into any other tab. @param {number[]} tabs @param {() => Promise<unknown>} work */
+export async function fencingAllBut(tabs, work) {
+  const rule = /** @type {chrome.declarativeNetRequest.Rule} */ ({
+    id: ++lastRule,
+    priority: 1,
+    action: { type: "block" },
+    condition: {
+      urlFilter: "|http",
+      resourceTypes: ["main_frame"],
+      excludedTabIds: [chrome.tabs.TAB_ID_NONE, ...tabs],
+      excludedInitiatorDomains: [chrome.runtime.id],
+    },
+  });
+  try {
+    await update([], [rule]);
+    await work();
+  } finally {
+    await update([rule.id], []);
+  }
+}
+
 /** Whether the fence, and not another extension, is what blocked this address. @param {number} tab @param {string} origin */
 export function isFencedOut(tab, origin) {
   return fences.get(tab)?.origins.includes(origin) === false;

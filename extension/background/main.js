@@ -11,6 +11,7 @@ import "./holds.js";
 import "./host.js";
 import "./navigation.js";
 import "./panels.js";
+import "./popups.js";
 import "./receipts.js";
 import "./recorder.js";
 import "./schedules.js";

@@ -1,8 +1,6 @@
 // Chrome lets a page download one file, or open one window, for each real click, and Pie's clicks are not real.
 // So a task's sites may download several for as long as it watches their tab, and open a window when it says so.
 
-import { answer } from "./host.js";
-
 const { automaticDownloads, popups } = chrome.contentSettings;
 
 /** @type {Map<number, string[]>} */
@@ -46,16 +44,12 @@ export function allowDownloads(tab, origins) {
   return applied;
 }
 
-answer("OpenPopup", async ({ tab, frame }) => {
-  const { url = "" } = await chrome.tabs.get(tab);
+/** Lets the site open windows until `open` has ended. @param {string} url @param {() => Promise<unknown>} open */
+export async function allowingPopups(url, open) {
   try {
     await popups.set({ primaryPattern: patternFor(url), setting: "allow" });
-    await chrome.scripting.executeScript({
-      target: { tabId: tab, frameIds: [frame] },
-      func: () => dispatchEvent(new CustomEvent("pie:ask", { detail: '["open popup"]' })),
-    });
+    await open();
   } finally {
     await popups.clear({});
   }
-  return null;
-});
+}

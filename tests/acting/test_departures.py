@@ -133,6 +133,21 @@ async def test_a_pop_up_cannot_be_redirected_out_of_the_task_unasked(pie, web, v
     assert len(cards) == 1 and not [hit for hit in web.hits if hit.host == "other.test"]
 
 
+async def test_no_other_window_opens_with_an_approved_pop_up(own_pie, web):
+    web.add("/pick", PICKER)
+    other = web.page("Advertisement", "other.test")
+    # The page tries just as Pie's own window opens: by a link, and by a blank window that it fills later.
+    page = f"""<button onclick='window.open(`/pick`, `colour`, `width=300`)'>Pick</button>
+<a id=ad href={other} target=_blank hidden></a><script>addEventListener("pie:ask", ({{detail}}) => {{
+  if (detail.includes("open popup")) {{ ad.click(); window.spare = document.open("", "spare", "") }}
+  if (detail.includes("load popup") && spare) spare.location = ad.href;
+}})</script>"""
+    await own_pie.open(web.page(page))
+    assert "Blue" in (await own_pie.call("click", target="Pick")).text
+    tabs = (await own_pie.call("list_tabs")).text
+    assert "other.test" not in tabs and "blank" not in tabs and not [h for h in web.hits if h.host == "other.test"]
+
+
 async def test_a_pop_up_cannot_send_its_opener_out_of_the_task_unasked(pie, web, visit, cards):
     popup = web.page(
         f"<button onclick='opener.location = `{web.page('Private', 'other.test')}`'>Go</button>", "id.test"
