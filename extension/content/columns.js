@@ -41,11 +41,22 @@ async function readAcross(list) {
   if (screens > MAX_SCREENS_ACROSS)
     throw new PageError(`This grid is over ${MAX_SCREENS_ACROSS} screens wide, which is the limit. Hide some columns.`);
   for (let screen = 0; screen <= screens; screen++) {
-    if (scroller) await scrollAndSettle(scroller, { left: screen && (end * screen) / screens });
+    if (scroller) await scrollAcross(list, scroller, screen && (end * screen) / screens);
     whileStill(() => sheet.add(tableList(list.box, [])));
   }
-  if (scroller) await scrollAndSettle(scroller, { left: from });
+  if (scroller) await scrollAcross(list, scroller, from);
   return sheet.rows();
+}
+
+/** @param {PageList} list @param {Element} scroller @param {number} left */
+function scrollAcross({ box }, scroller, left) {
+  // Headings and rows may be redrawn apart, so it takes both.
+  const drawn = () => {
+    const rows = [...box.querySelectorAll("tr, [role=row]")].filter((row) => row.querySelector(CELLS));
+    return [rows[0], rows.at(-1)].map((row) => row?.textContent);
+  };
+  const before = drawn();
+  return scrollAndSettle(scroller, { left }, () => drawn().every((words, at) => words !== before[at]));
 }
 
 /** Cells by where they lie in the whole grid. */

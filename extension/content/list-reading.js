@@ -13,13 +13,22 @@ function placedRows(list) {
   return { scroller, rows: rows.filter(({ top, height }) => top + height > 0).sort((a, b) => a.top - b.top) };
 }
 
-/** Scrolls, and waits for what that loads or draws. @param {Element} scroller @param {{top?: number, left?: number}} to */
-async function scrollAndSettle(scroller, { top = scroller.scrollTop, left = scroller.scrollLeft }) {
+/**
+ * Scrolls, and waits for what that loads or draws.
+ * @param {Element} scroller @param {{top?: number, left?: number}} to
+ * @param {() => boolean} [isRedrawn] With it, the page is told at once, and frames are waited for only if it needs them.
+ */
+async function scrollAndSettle(scroller, { top = scroller.scrollTop, left = scroller.scrollLeft }, isRedrawn) {
   const down = Math.min(top, scroller.scrollHeight - scroller.clientHeight) - scroller.scrollTop;
   if (Math.abs(down) < 1 && Math.abs(left - scroller.scrollLeft) < 1) return;
-  await asAction({ accept: [], reply: null, covers: [] }, async () => {
+  await asAction({ accept: [], reply: null, covers: [] }, async (pause) => {
     scroller.scrollTo({ top, left, behavior: "instant" });
     announceScroll(scroller);
+    if (isRedrawn && !document.hidden) {
+      scroller.dispatchEvent(new Event("scroll"));
+      await pause();
+      if (isRedrawn()) return () => [];
+    }
     await nextFrame();
     await nextFrame();
     return () => [];

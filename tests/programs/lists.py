@@ -38,14 +38,14 @@ draw();
 </script>"""
 
 
-def wide_grid(rows, columns, numbered):
+def wide_grid(rows, columns, numbered, redraw="port.onscroll = draw"):
     """Only the cells in view exist. The first column is pinned, and two others share a name."""
     return f"""<style>[role=row], [role=row] > * {{ position: absolute; height: 30px; white-space: nowrap }}</style>
 <div role=grid id=port {f"aria-colcount={columns}" * numbered} style="height:300px;width:600px;overflow:auto">
 <div id=all style="position:relative;height:{(rows + 1) * 30}px;width:{columns * 150}px"></div></div>
 <script>
 const around = (start, shown, count) => [...Array(count).keys()].slice(Math.max(0, start - 1), start + shown);
-(port.onscroll = () => {{
+function draw() {{
   const xs = new Set([0, ...around(Math.floor(port.scrollLeft / 150), 5, {columns})]);
   const cell = (x, role, text) => `<div role=${{role}} {"aria-colindex=${x + 1}" * numbered}
     style="${{x ? `left:${{x * 150}}px` : "position:sticky;left:0;width:150px"}}">${{text}}</div>`;
@@ -54,5 +54,7 @@ const around = (start, shown, count) => [...Array(count).keys()].slice(Math.max(
   all.innerHTML = row(port.scrollTop, "columnheader", (x) => (x % 9 === 2 ? "Sum" : `C${{x}}`)) +
     around(Math.floor(port.scrollTop / 30), 10, {rows})
       .map((y) => row(30 + y * 30, "gridcell", (x) => `${{y}}/${{x}}`)).join("");
-}})();
+}}
+draw();
+{redraw}
 </script>"""

@@ -90,9 +90,16 @@ async def test_a_long_cell_is_kept_whole(pie, web):
     assert (await pie.call("extract")).data == [{"A": "1", "B": " ".join(["word"] * 500)}]
 
 
-@pytest.mark.parametrize("numbered", [True, False])
-async def test_a_grid_that_draws_only_the_columns_in_view_gives_them_all(pie, web, numbered):
-    await pie.open(web.page(wide_grid(20, 12, numbered)))
+REDRAWS = {
+    "at once": "port.onscroll = draw",
+    "later": "let timer; port.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 20) }",
+    "each frame": "(function loop() { draw(); requestAnimationFrame(loop) })()",
+}
+
+
+@pytest.mark.parametrize(("numbered", "redraw"), [(True, "at once"), *((False, when) for when in REDRAWS)])
+async def test_a_grid_that_draws_only_the_columns_in_view_gives_them_all(pie, web, numbered, redraw):
+    await pie.open(web.page(wide_grid(20, 12, numbered, REDRAWS[redraw])))
     rows = (await pie.call("extract")).data
     assert list(rows[0]) == ["C0", "C1", "Sum", *(f"C{x}" for x in range(3, 11)), "Sum 2"]
     assert [list(row.values()) for row in rows] == [[f"{y}/{x}" for x in range(12)] for y in range(20)]
