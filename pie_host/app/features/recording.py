@@ -117,6 +117,15 @@ class Recordings(Feature):
         conversation.save_item(_widget(recording))
         return recording.name
 
+    async def save_draft(self, draft: Draft, name: str) -> str:
+        """Saves it without offering it first."""
+        recording = draft.recording.model_copy(update={"name": name, "passwords": len(draft.passwords)})
+        self._passwords[recording.id] = draft.passwords
+        try:
+            return await self._save(recording)
+        finally:
+            del self._passwords[recording.id]
+
     async def _save(self, recording: Recording) -> str:
         skills = self.host.feature(Skills)
         fields = recording.model_dump(include={"name", "description", "script", "parameters", "tools"})
