@@ -6,17 +6,39 @@ let recording = null;
 let editedField = null;
 /** What was clicked last, which may be what opened a file chooser. @type {Element | null} */
 let lastClicked = null;
+/** Editors that hold a pasted file, which filling them again would remove. @type {WeakSet<Element>} */
+let pastedInto = new WeakSet();
 
 /**
  * @template {keyof WindowEventMap} T
  * @param {T} type @param {AbortSignal} signal @param {(event: WindowEventMap[T], source: Element) => unknown} listener
  */
 function onUser(type, signal, listener) {
-  const hear = (/** @type {WindowEventMap[T]} */ event) => {
+  const hear = (/** @type {Event} */ event) => {
     const [source] = event.composedPath();
-    if (event.isTrusted && source instanceof Element) listener(event, source);
+    if (!event.isTrusted || !(source instanceof Element)) return;
+    const tell = () => listener(/** @type {WindowEventMap[T]} */ (event), source);
+    const closedRoot = !source.shadowRoot && shadowOf(source);
+    if (closedRoot) followInside(event, closedRoot, hear, tell);
+    else tell();
   };
   addEventListener(type, hear, { capture: true, signal });
+}
+
+/**
+ * Outside a closed root, an event names only the host. This meets it again further on its way.
+ * @param {Event} event @param {ShadowRoot} root @param {(event: Event) => void} inRoot @param {() => void} atHost
+ */
+function followInside(event, root, inRoot, atHost) {
+  const met = new AbortController();
+  const meeting = (/** @type {(event: Event) => void} */ then) => (/** @type {Event} */ arrived) => {
+    if (arrived !== event) return;
+    met.abort();
+    then(event);
+  };
+  root.addEventListener(event.type, meeting(inRoot), { capture: true, signal: met.signal });
+  root.host.addEventListener(event.type, meeting(atHost), { signal: met.signal });
+  nextTurn().then(() => met.abort());
 }
 
 /** @param {Wire.RecordedStep["kind"]} kind @param {Wire.Landmark | null} target @param {Partial<Wire.RecordedStep>} [details] */
@@ -31,8 +53,7 @@ function reportEdit() {
   const field = editedField;
   editedField = null;
   if (!field) return;
-  // A field in a closed shadow root is heard of only as its host.
-  if (!isField(field) && !takesText(field) && isChecked(field) === null)
+  if (pastedInto.has(field) || (!isField(field) && !takesText(field) && isChecked(field) === null))
     return reportStep("by_hand", landmarkOf(field), { value: "type" });
   reportStep("fill", landmarkOf(field), { value: recordedValue(field) });
 }
@@ -54,8 +75,23 @@ function reportUpload(element) {
   reportStep("upload", words ? landmarkSaying(words) : landmarkOf(element));
 }
 
-/** @param {Event} _event @param {Element} source */
-function recordInput(_event, source) {
+/** @param {ClipboardEvent} event @param {Element} source */
+function recordPaste({ clipboardData }, source) {
+  if (!holdsOnlyFiles(clipboardData)) return;
+  const editor = nearest(source, (at) => takesText(at) && !at.parentElement?.isContentEditable) ?? source;
+  reportEdit();
+  reportStep("by_hand", landmarkOf(editor), { value: "paste" });
+  if (!isNativeField(editor)) pastedInto.add(editor);
+}
+
+/** Office programs copy a picture of the text along with it. @param {DataTransfer | null} data */
+function holdsOnlyFiles(data) {
+  return !!data?.files.length && !data.types.includes("text/plain");
+}
+
+/** @param {Event} event @param {Element} source */
+function recordInput(event, source) {
+  if (event instanceof InputEvent && holdsOnlyFiles(event.dataTransfer)) return;
   if (isInputOf(source, "file")) return reportUpload(isWithinReach(source) ? source : (lastClicked ?? source));
   if (editedField !== source) reportEdit();
   editedField = source;
@@ -115,18 +151,21 @@ function recordClick(event, source) {
     return reportStep("by_hand", landmarkOf(editor), { value: "format" });
   const hovers = hoversBefore(control ?? source);
   const how = { dblclick: "double", contextmenu: "right" }[event.type];
-  const landmark = landmarkOf(control ?? source);
+  const hasOwnWords = [...source.childNodes].some((child) => child instanceof Text && HAS_WORD.test(child.data));
+  // A row opens its menu from its blank parts too.
+  const row = how && !control && !hasOwnWords && nearest(source, (at) => at.matches(RECORD_LIKE));
+  const rowWords = row ? leadingWords(row) : "";
+  const landmark = rowWords ? landmarkSaying(rowWords) : landmarkOf(control ?? source);
   const reportClick = () => {
     for (const hover of hovers) reportStep("click", hover, { arguments: { how: "hover" } });
     if (!control || !leadsUp(control)) reportStep("click", landmark, { arguments: how ? { how } : {} });
   };
   if (control && !how) return reportClick();
   // Plain words, and the other ways to click, count only if the page answers.
-  const hasOwnWords = [...source.childNodes].some((child) => child instanceof Text && HAS_WORD.test(child.data));
   const watch = watchPage();
   nextTurn().then(() => {
     watch.stop();
-    if ((control || hasOwnWords) && (watch.changes || event.defaultPrevented || isLeaving())) reportClick();
+    if ((control || hasOwnWords || rowWords) && (watch.changes || event.defaultPrevented || isLeaving())) reportClick();
   });
 }
 
@@ -139,13 +178,12 @@ answer("WatchUser", ({ on }) => {
   recording = on ? new AbortController() : null;
   if (!recording) return;
   const { signal } = recording;
+  pastedInto = new WeakSet();
   askShim("watch choosers");
   onUser("input", signal, recordInput);
   onUser("keydown", signal, recordKey);
   for (const type of /** @type {const} */ (["click", "dblclick", "contextmenu"])) onUser(type, signal, recordClick);
-  onUser("paste", signal, (event, source) => {
-    if (event.clipboardData?.files.length) reportStep("by_hand", landmarkOf(source), { value: "paste" });
-  });
+  onUser("paste", signal, recordPaste);
   for (const type of ["focusout", "pagehide"]) addEventListener(type, reportEdit, { capture: true, signal });
   recordHovers(signal);
   recordDrags(signal);

@@ -39,9 +39,9 @@ def said(web):
     return [hit.query["text"] for hit in web.hits if hit.path == "/said"]
 
 
-async def record(panel, web, html):
+async def record(panel, web, html, host="app.test"):
     await panel.tab.mouse.move(0, 0)
-    await panel.tab.goto(web.page(SAY + html))
+    await panel.tab.goto(web.page(SAY + html, host))
     await start_recording(panel)
 
 
@@ -125,6 +125,66 @@ async def test_a_double_click_and_a_shortcut_are_repeated(panel, web):
     assert "'x'" not in (await save_recording(panel, "keys")).replace('"', "'")
     await replay(panel, web, "keys")
     await eventually(lambda: said(web) == ["twice", "key"] * 2)
+
+
+async def test_a_right_click_and_the_item_of_its_menu_are_repeated(panel, web):
+    rows = "".join(f"<tr data-name={name}><td>{name}<td id={name} width=200>" for name in ("Notes", "Budget"))
+    menu = """<ul role=menu id=menu hidden><li role=menuitem onclick=say(picked)>Star</ul><script>
+oncontextmenu = (event) => {
+  event.preventDefault();
+  picked = event.target.closest("tr").dataset.name;
+  menu.hidden = false;
+};
+onclick = () => { menu.hidden = true }</script>"""
+    await record(panel, web, f"<table>{rows}</table>{menu}")
+    await panel.tab.click("#Budget", button="right")
+    await expect(panel.page.get_by_text('Right-click "Budget"').first).to_be_attached()
+    await panel.tab.click("li")
+    assert "hover" not in await save_recording(panel, "star")
+    assert await replay(panel, web, "star") == ["Budget"] * 2
+
+
+async def test_a_form_in_closed_shadow_roots_is_repeated(panel, web):
+    form = """<div id=outer></div><script>
+const inner = outer.attachShadow({mode: "closed"}).appendChild(document.createElement("div"));
+const root = inner.attachShadow({mode: "closed"});
+root.innerHTML = `<label>Name <input></label> <label><input type=checkbox> Gift</label> <button>Order</button>`;
+const [field, box, button] = root.querySelectorAll("input, button");
+button.onclick = () => say(`${field.value} ${box.checked}`);
+const middle = (part) => { const {x, y, height} = part.getBoundingClientRect(); return [x + 5, y + height / 2] };
+</script>"""
+    await record(panel, web, form)
+    for part, keys in [("field", "Ada"), ("box", ""), ("button", "")]:
+        await panel.tab.mouse.click(*await panel.tab.evaluate(f"middle({part})"))
+        await panel.tab.keyboard.type(keys)
+    assert "ask_user" not in await save_recording(panel, "closed")
+    await panel.send("/closed Name=Grace")
+    await approve_all(panel)
+    await eventually(lambda: said(web) == ["Ada true", "Grace true"])
+
+
+COPY = """async (withText) => {
+  const canvas = new OffscreenCanvas(4, 4);
+  canvas.getContext("2d");
+  const text = withText ? {"text/plain": new Blob(["Cells"], {type: "text/plain"})} : {};
+  await navigator.clipboard.write([new ClipboardItem({"image/png": await canvas.convertToBlob(), ...text})]);
+}"""
+
+
+async def test_a_pasted_picture_is_left_to_the_user_and_is_not_typed_over(panel, web):
+    # Without https, only a local page has a clipboard.
+    await record(panel, web, "<input aria-label=Subject><div contenteditable aria-label=Body></div>", "127.0.0.1")
+    # A spreadsheet copies a picture of its cells along with their text.
+    for label, with_text in [("Subject", True), ("Body", False)]:
+        await panel.tab.get_by_label(label).click()
+        await panel.tab.keyboard.type("See ")
+        await panel.tab.evaluate(COPY, with_text)
+        await panel.tab.keyboard.press("Control+v")
+    await expect(panel.tab.locator("img")).to_be_attached()
+    await panel.tab.keyboard.type(" above")
+    filling, *asking = (await save_recording(panel, "paste")).split("ask_user")
+    assert '"Subject"' in filling and '"Body"' in filling and "fill_form" not in str(asking)
+    assert 'Paste the file into "Body"' in asking[0] and 'Fill in "Body" yourself' in asking[1]
 
 
 async def test_what_cannot_be_repeated_is_said_at_once_and_left_to_the_user(panel, web):
