@@ -1,6 +1,5 @@
 // Listing, waking, grouping, moving and reopening tabs.
 
-import { PieError } from "../shared/peer.js";
 import { answer } from "./host.js";
 import { afterRequesting } from "./navigation.js";
 import { describeTab, liveTab } from "./tabs.js";
@@ -21,10 +20,8 @@ answer("ActivateTab", async ({ tab }) => {
   if (shown) await chrome.windows.update(shown.windowId, { focused: true });
 });
 
-answer("WakeTab", async ({ tab, showing }) => {
-  const { status, frozen } = await liveTab(tab);
-  // A frozen page answers nothing until it is shown, and a reload would lose what was typed in it.
-  if (frozen && !showing) throw new PieError("Chrome has paused this tab until it is shown. activate_tab shows it.");
+answer("WakeTab", async ({ tab }) => {
+  const { status } = await liveTab(tab);
   return status === "unloaded" ? afterRequesting(tab, () => chrome.tabs.reload(tab)) : null;
 });
 

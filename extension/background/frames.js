@@ -6,7 +6,7 @@ import { answer } from "./host.js";
 import { isNavigating, navigationCount } from "./navigation.js";
 import { isPanelOpen } from "./panels.js";
 import { scriptsFetched, watchScripts } from "./scripts.js";
-import { liveTab } from "./tabs.js";
+import { isFrozen, liveTab } from "./tabs.js";
 
 /** @typedef {{tab: number, frame: number, document: string, origin: string}} Sender */
 /** @type {Map<string, (params: any, sender: Sender) => unknown>} */
@@ -57,6 +57,11 @@ function gone(code = "gone") {
 async function deliver(request) {
   const send = () =>
     chrome.tabs.sendMessage(request.tab, { ...request, watched: isPanelOpen() }, { frameId: request.frame });
+  if (await isFrozen(request.tab)) {
+    // These end what the page is holding, so it gets them when it wakes. An action must not run then.
+    if (/^(Release|LetGo)$/.test(request.method)) send().catch(() => {});
+    throw new PieError(`Chrome has paused tab ${request.tab} until it is shown. activate_tab shows it.`, "paused");
+  }
   try {
     return await send();
   } catch (error) {

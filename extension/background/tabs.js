@@ -16,6 +16,18 @@ export async function liveTab(id) {
   }
 }
 
+/** Kept here, since asking would slow every call on a page. @type {Set<number>} */
+const frozenTabs = new Set();
+const noteFrozen = (/** @type {chrome.tabs.Tab} */ { id = -1, frozen }) => frozenTabs[frozen ? "add" : "delete"](id);
+chrome.tabs.query({}).then((tabs) => tabs.forEach(noteFrozen));
+chrome.tabs.onUpdated.addListener((_id, _change, tab) => void noteFrozen(tab));
+
+/** A frozen page answers nothing until it is shown, and a reload would lose what was typed in it. @param {number} id */
+export async function isFrozen(id) {
+  // Chrome may still be waking a tab that has just been shown.
+  return frozenTabs.has(id) && (await liveTab(id).then(({ frozen, active }) => frozen && !active));
+}
+
 /** @param {chrome.tabs.Tab} tab @returns {Wire.Tab} */
 export function describeTab(tab) {
   const url = tab.url || tab.pendingUrl || "about:blank";
@@ -67,3 +79,5 @@ answer("CloseTabs", async ({ tabs }) => {
 });
 
 chrome.tabs.onRemoved.addListener((tab) => emit("TabClosed", { tab }));
+// A tab that Chrome unloads to save memory gets another id.
+chrome.tabs.onReplaced.addListener((_, tab) => emit("TabClosed", { tab }));

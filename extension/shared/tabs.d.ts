@@ -16,7 +16,6 @@ declare namespace Wire {
   }
   interface WakeTab {
     tab: number;
-    showing: boolean;
   }
   interface GroupTabs {
     tabs: Array<number>;

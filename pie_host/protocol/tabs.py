@@ -27,8 +27,6 @@ class WakeTab(BrowserRequest[Loaded | None]):
     """Load a tab that Chrome has unloaded. None where there was no need."""
 
     tab: int
-    # It is about to be shown, which wakes a tab that is only paused.
-    showing: bool
 
 
 class GroupTabs(BrowserRequest[None]):

@@ -51,10 +51,10 @@ def pick_tabs(listing: TabListing, ids: list[int]) -> list[Tab]:
     return [by_id[tab] for tab in dict.fromkeys(ids)]
 
 
-async def wake(browser: Browser, tab: int, showing: bool = False) -> Page:
+async def wake(browser: Browser, tab: int) -> Page:
     """Chrome unloads tabs that have not been looked at for a while."""
     page = browser.page(tab)
-    if loaded := await browser.call(WakeTab(tab=tab, showing=showing)):
+    if loaded := await browser.call(WakeTab(tab=tab)):
         await finish_loading(browser, page, page.top, loaded)
     return page
 
@@ -158,10 +158,15 @@ async def activate_tab(context: Context, args: TabArguments) -> Plan:
 
     async def run() -> Output:
         context.workspace.tab = (await context.workspace.claim(tab.id)).tab
-        await wake(browser, tab.id, showing=context.workspace.attended)
+        await wake(browser, tab.id)
         if context.workspace.attended:
             await browser.call(ActivateTab(tab=tab.id))
-        return Output(await look(context, "auto") if is_web_page(tab) else f"{tab.url} is not a web page.")
+        try:
+            return Output(await look(context, "auto") if is_web_page(tab) else f"{tab.url} is not a web page.")
+        except PieError as error:
+            if error.code != "paused":
+                raise
+            raise PieError("Chrome has paused that tab, and a schedule shows none. Use open_tab instead.") from error
 
     return Plan(Facts(summary="Switch to another tab", steps=[Step(verb="read", place=place_of(tab))]), run)
 
