@@ -32,6 +32,7 @@ async function draw() {
   }));
   turn++;
 }</script>"""
+IDLE_SECONDS = 3
 PARTS = {"Worker": "/background/", "Page": "http://", "Panel": "/panel/"}
 
 
@@ -92,6 +93,8 @@ async def main(home, total=1000):
             await panel.send("Page through the tickets")
             await ended.wait()
             assert len(asked) > total, await panel.page.locator(".blocks").inner_text()
+            await asyncio.sleep(IDLE_SECONDS)
+            print(f"| Idle afterwards | | {host.memory_info().rss / 2**20:.1f} | | | |")
 
 
 if __name__ == "__main__":

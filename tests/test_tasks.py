@@ -1,8 +1,10 @@
 import asyncio
+import gc
 
 import pytest
 from playwright.async_api import expect
 
+from pie_host.agent.task import Task
 from pie_host.protocol.agents import Agent, Doc, SaveAgent, SaveDoc
 from pie_host.protocol.base import new_id
 from pie_host.protocol.errors import PieError
@@ -137,6 +139,19 @@ async def test_a_saved_secret_in_the_users_own_words_reaches_no_model_call(own_p
     assert run.answer == "Noted." and "tr0ub4dor" not in str(model.requests)
     for words in ("Log in with", "It is", "The bank takes"):
         assert f"{words} {{{{secret:bank}}}}" in str(model.requests[-1])
+
+
+async def test_a_tab_that_stays_open_keeps_no_finished_task_in_memory(pie, web, model):
+    await pie.open(web.page("<button onclick='this.innerText += 1'>Count</button>"))
+    model.script(call("click", target="Count"), "Counted.")
+    run = await pie.run("Count once", **model.options)
+    assert run.answer == "Counted."
+
+    def is_forgotten():
+        gc.collect()
+        return not any(type(each) is Task and each.conversation.id == run.conversation for each in gc.get_objects())
+
+    await eventually(is_forgotten)
 
 
 async def test_wrong_arguments_are_answered_with_the_shape_of_right_ones(pie):

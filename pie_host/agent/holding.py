@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pie_host.agent.approval import Approver, TaskOver
-from pie_host.guard.addresses import endpoint_of
+from pie_host.agent.late import LateRequests
+from pie_host.agent.refusals import Refusals
 from pie_host.guard.cards import card_for_requests
 from pie_host.guard.verdicts import Ask, Deny
-from pie_host.guard.writes import carries_typed_text, only_reads, rule_on, signature
+from pie_host.guard.writes import carries_typed_text, name_of, only_reads, rule_on
 from pie_host.protocol.browser import GetTab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Action, Place
@@ -24,13 +25,6 @@ TOGETHER_SECONDS = 0.02
 LATE_TIMER_SECONDS = 1.2
 
 
-@dataclass(frozen=True)
-class Refusal:
-    request: HeldRequest
-    # The call that caused it. Repeating that call asks again, where the page's own retry does not.
-    action: Action
-
-
 @dataclass
 class Question:
     events: list[RequestHeld]
@@ -38,7 +32,7 @@ class Question:
 
 
 class Holding:
-    # It stays a tab's driver after its task has ended, but never keeps another task out.
+    # It drives the tabs that its task has let go of, but never keeps another task out.
     busy = False
 
     def __init__(
@@ -60,15 +54,20 @@ class Holding:
         self.problems: list[PieError] = []
         self.notes: list[str] = []
         self.ending: TaskOver | None = None
-        self._ended = False
+        # Takes over once the task has ended.
+        self.late: LateRequests | None = None
         self._saving = asyncio.Event()
-        self._refused: dict[str, list[Refusal]] = {}
+        self._refusals = Refusals()
         self._gathering: Question | None = None
         self._questions: set[asyncio.Task[bool]] = set()
         self._one_at_a_time = asyncio.Lock()
 
     async def on_held(self, event: RequestHeld) -> bool:
         request, state = event.request, self._context.guard
+        if self.late:
+            if allowed := await self.late.on_held(event):
+                self.released.append((request, not only_reads(request, state)))
+            return allowed
         if state.autosave_due and carries_typed_text(request, state):
             state.autosave_due = 0
             self._saving.set()
@@ -77,21 +76,16 @@ class Holding:
         verdict = rule_on(request, state)
         writes = not only_reads(request, state)
         if isinstance(verdict, Deny):
-            return self._refuse([request], PieError(f"{_name(request)} was blocked. {verdict.reason}", "denied"))
-        if self._ended and isinstance(verdict, Ask):
-            text = f"The page tried to send {_name(request)} after the task had ended, so Pie blocked it."
-            self._refuse([request], PieError(text))
-            self._context.user.show(NoticeItem(level="warning", text=text))
-            return False
+            return self._refuse([request], PieError(f"{name_of(request)} was blocked. {verdict.reason}", "denied"))
         if isinstance(verdict, Ask) and not await self._ask(event):
             return False
-        if writes and not self._ended:
+        if writes:
             try:
                 self._before_write(self.action)
             except PieError as error:
                 return self._refuse([request], error)
         if request.kind == "sync":
-            self.notes.append(f"{_name(request)} could not wait, so it failed. It is allowed now: repeat the action.")
+            self.notes.append(f"{name_of(request)} could not wait, so it failed. It is allowed now: repeat the action.")
         self.released.append((request, writes))
         return True
 
@@ -120,25 +114,19 @@ class Holding:
             question.cancel()
 
     def end(self) -> None:
-        self._ended = True
+        self.late = self.late or LateRequests(self._context, self.action, self._refusals)
         self.withdraw()
 
     def _is_retry(self, request: HeldRequest) -> bool:
-        kind = signature(request, self._context.guard)
-        for refusal in reversed(self._refused.get(kind, [])):
-            if refusal.action is self.action:
-                return True
-            if request.method == "GET" or (request.caused and refusal.action == self.action):
-                return False
-            if not request.caused or (refusal.request.url, refusal.request.body) == (request.url, request.body):
-                note = f"The page tried {_name(request)} again. It was refused before, so it stays blocked."
-                self.notes += [note] if request.caused and note not in self.notes else []
-                return True
-        return False
+        refusal = self._refusals.retried_by(request, self.action, self._context.guard)
+        if refusal and refusal.action is not self.action and request.caused:
+            note = f"The page tried {name_of(request)} again. It was refused before, so it stays blocked."
+            self.notes += [note] if note not in self.notes else []
+        return refusal is not None
 
     def _refuse(self, requests: list[HeldRequest], why: PieError | TaskOver) -> bool:
         for request in requests:
-            self._refused.setdefault(signature(request, self._context.guard), []).append(Refusal(request, self.action))
+            self._refusals.add(request, self.action, self._context.guard)
         if isinstance(why, TaskOver):
             self.ending = self.ending or why
         else:
@@ -184,10 +172,6 @@ class Holding:
         card = card_for_requests(requests, self.action, place, reasons, state)
         if state.mode == "rehearsal" and any(reason.rule == "write" for reason in reasons):
             raise self._approver.end_of_rehearsal(card)
-        await self._approver.ask(card, reasons, f"{_name(requests[0])} was not sent")
+        await self._approver.ask(card, reasons, f"{name_of(requests[0])} was not sent")
         self._approver.grant_reach(reasons)
         await self._widen_fence(tab_id)
-
-
-def _name(request: HeldRequest) -> str:
-    return f"{request.method} {endpoint_of(request.url)}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pie_host.agent.approval import Approver
 from pie_host.agent.holding import Holding
+from pie_host.browser.page import Page
 from pie_host.guard.addresses import endpoint_of
 from pie_host.protocol.browser import Url
 from pie_host.protocol.errors import PieError
@@ -42,6 +43,8 @@ class Watch:
         # The verbs of the call that is acting now.
         self._verbs: set[str] = set()
         self._fenced: set[int] = set()
+        # The pages that it has left with `holding` as their driver.
+        self._relaxed: set[Page] = set()
         self._linger: asyncio.Task[None] | None = None
         context.workspace.rule_on_held = self.holding.on_held
         context.workspace.on_claim = self._on_claim
@@ -121,6 +124,7 @@ class Watch:
             page = browser.page(tab)
             if page.driver in (None, self._context.workspace):
                 page.driver = page.driver or self.holding
+                self._relaxed.add(page)
                 with suppress(PieError):
                     await browser.call(UnwatchTab(tab=tab))
 
@@ -129,3 +133,6 @@ class Watch:
         if self._linger:
             self._linger.cancel()
         await self._relax()
+        for page in self._relaxed:
+            if page.driver is self.holding:
+                page.driver = self.holding.late

@@ -126,14 +126,17 @@ def _grant_for(request: HeldRequest, state: GuardState) -> str:
 
 
 def _mark_for(request: HeldRequest, state: GuardState) -> Rule:
-    label = f"{request.method} {endpoint_of(request.url)}"
-    return Rule(kind="read_only", site=request.url.origin, key=signature(request, state), label=label)
+    return Rule(kind="read_only", site=request.url.origin, key=signature(request, state), label=name_of(request))
 
 
 def _why_held(request: HeldRequest, state: GuardState) -> Reason:
-    text = f"The page is about to send {request.method} {endpoint_of(request.url)}."
+    text = f"The page is about to send {name_of(request)}."
     if _mutates(request) and not carries_typed_text(request, state):
         return Reason("write", text)
     saves_typing = request.method in ("PUT", "PATCH") and carries_typed_text(request, state)
     mark = None if _mutates(request) or saves_typing else _mark_for(request, state)
     return Reason("write", text, for_task=(_grant_for(request, state),), for_good=mark)
+
+
+def name_of(request: HeldRequest) -> str:
+    return f"{request.method} {endpoint_of(request.url)}"

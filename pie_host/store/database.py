@@ -44,7 +44,8 @@ class Database:
             self.path.chmod(self.path.stat().st_mode & 0o600)
         self.leases = Leases(home / "leases")
         with self._explained():
-            self._connection = sqlite3.connect(self.path, isolation_level=None, timeout=10)
+            # A cached statement would keep its last values, such as a whole attachment, in memory.
+            self._connection = sqlite3.connect(self.path, isolation_level=None, timeout=10, cached_statements=0)
             self._connection.create_function("spaced", 1, spaced, deterministic=True)
             self._migrate()
             self._use_wal()

@@ -1,6 +1,7 @@
 """The life of a task, from its first message to its outcome."""
 
 import asyncio
+import gc
 import logging
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 MOST_MEGABYTES = 40
+SECONDS_BEFORE_COLLECTING = 1
 
 
 def check_message(request: StartTask) -> None:
@@ -197,3 +199,10 @@ class Tasks(Feature):
         for client in {*self.host.panels, *filter(None, [transcript.starter])}:
             client.peer.emit(TaskEnded(outcome=outcome))
         transcript.announce()
+        if not self.host.launches_browser:
+            asyncio.get_running_loop().call_later(SECONDS_BEFORE_COLLECTING, self._collect_if_idle)
+
+    def _collect_if_idle(self) -> None:
+        """A task's parts refer to each other, and an idle host would never get round to freeing its files."""
+        if not self.running:
+            gc.collect()
