@@ -68,7 +68,7 @@ async def test_the_limits_on_attachments(pie, model, tmp_path):
 async def test_a_long_file_is_paged_and_stays_for_later_messages(pie, model, tmp_path):
     (tmp_path / "log{1}.txt").write_text("\n".join(f"line {number}" for number in range(20_000)) + "\nthe needle")
     model.script("Got it.", call("read_file", name="log{1}.txt", search="needle"), "Found.")
-    await pie.run("Keep this", attachments=[tmp_path / "log{1}.txt"], conversation="files", **model.options)
+    await pie.run("Keep this", attachments=str(tmp_path / "log{1}.txt"), conversation="files", **model.options)
     assert "Part 1 of" in sent(model, 0) and "needle" not in sent(model, 0)
     await pie.run("Find it", conversation="files", **model.options)
     assert "the needle" in sent(model, 2)

@@ -63,6 +63,7 @@ declare namespace Wire {
     name: string;
     arguments?: Record<string, any>;
     attachments?: Array<Attachment>;
+    save_as?: string | null;
   }
   interface SessionTab {
     session: string;

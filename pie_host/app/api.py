@@ -43,6 +43,7 @@ log = logging.getLogger(__name__)
 STOP_SECONDS = 5
 
 FilePath = str | os.PathLike[str]
+Files = FilePath | Sequence[FilePath]
 CardHandler = Callable[[Card], Awaitable[Choice | Decision] | Choice | Decision]
 QuestionHandler = Callable[[QuestionItem], Awaitable[str | None] | str | None]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -55,7 +56,7 @@ class RunOptions(TypedDict, total=False):
     model: str | None
     base_url: str | None
     api_key: str | None
-    attachments: Sequence[FilePath]
+    attachments: Files
     rows: FilePath | None
     params: Json | None
     agent: str | None
@@ -89,7 +90,7 @@ class Pie:
         on_card: CardHandler | None = None,
         on_question: QuestionHandler | None = None,
         browser_args: Sequence[str] = (),
-        skill_paths: Sequence[FilePath] = (),
+        skill_paths: Files = (),
         profile: FilePath | None = None,
     ) -> AsyncIterator[Self]:
         """Run Pie with a browser of its own, on a throwaway profile unless one is named."""
@@ -97,23 +98,23 @@ class Pie:
 
         async with own_host(
             headless=headless,
-            profile=Path(profile).resolve() if profile else None,
+            profile=Path(profile).expanduser().resolve() if profile else None,
             browser_args=browser_args,
-            skill_paths=[Path(path) for path in skill_paths],
+            skill_paths=_paths(skill_paths),
         ) as host:
             yield cls(host, on_card or (lambda _card: "reject"), on_question)
 
     @classmethod
     @asynccontextmanager
     async def attach(
-        cls, *, on_question: QuestionHandler | None = None, skill_paths: Sequence[FilePath] = ()
+        cls, *, on_question: QuestionHandler | None = None, skill_paths: Files = ()
     ) -> AsyncIterator[Self]:
         """Use the browser that is already running. Cards go to its panel."""
         from pie_host.transport.local import connect_local
 
         async with connect_local(pie_home()) as host:
             if skill_paths:
-                await host.call(OfferSkills(paths=[str(Path(path).resolve()) for path in skill_paths]))
+                await host.call(OfferSkills(paths=[str(path.resolve()) for path in _paths(skill_paths)]))
             pie = cls(host, None, on_question)
             pie._attached = True
             yield pie
@@ -152,26 +153,36 @@ class Pie:
         return register
 
     async def call(
-        self, tool: str, given: Json | None = None, /, *, attachments: Sequence[FilePath] = (), **arguments: Any
+        self, tool: str, given: Json | None = None, /, *, attachments: Files = (), **arguments: Any
     ) -> ToolResult:
         """Make one tool call, with no model. Its arguments are keywords, or a dict after the name."""
         await self._offer_functions()
-        files = [read_attachment(path) for path in attachments]
+        files = [read_attachment(path) for path in _paths(attachments)]
         arguments = {**(given or {}), **arguments}
         return await self._host.call(CallTool(session=self._session, name=tool, arguments=arguments, attachments=files))
 
     async def run(
-        self, task: str, *, on_item: Callable[[Item], None] | None = None, **options: Unpack[RunOptions]
+        self,
+        task: str,
+        *,
+        on_item: Callable[[Item], None] | None = None,
+        on_cancel: Callable[[Outcome], None] | None = None,
+        **options: Unpack[RunOptions],
     ) -> Outcome:
         """Run a task or a /skill. A task that fails sets `.status`, and does not raise."""
-        async with aclosing(self.stream(task, **options)) as events:
+        async with aclosing(self._stream(task, options, on_cancel)) as events:
             while not isinstance(event := await anext(events), Outcome):
                 if on_item:
                     on_item(event)
             return event
 
-    async def stream(self, task: str, **options: Unpack[RunOptions]) -> AsyncGenerator[Item | Outcome, None]:
+    def stream(self, task: str, **options: Unpack[RunOptions]) -> AsyncGenerator[Item | Outcome, None]:
         """Yield each item of a run whenever it changes, and then its outcome. Closing the stream stops the task."""
+        return self._stream(task, options, None)
+
+    async def _stream(
+        self, task: str, options: RunOptions, on_cancel: Callable[[Outcome], None] | None
+    ) -> AsyncGenerator[Item | Outcome, None]:
         conversation = options["conversation"] = options.get("conversation") or new_id()
         events: asyncio.Queue[Item | Outcome] = asyncio.Queue()
 
@@ -190,8 +201,9 @@ class Pie:
             while not isinstance(event, Outcome):
                 yield (event := await events.get())
         except (asyncio.CancelledError, GeneratorExit):
-            if not isinstance(event, Outcome):
-                await self._stop(conversation, events)
+            outcome = None if isinstance(event, Outcome) else await self._stop(conversation, events)
+            if outcome and on_cancel:
+                on_cancel(outcome)
             raise
         finally:
             closed.cancel()
@@ -214,7 +226,7 @@ class Pie:
             text=task,
             conversation=options.get("conversation") or new_id(),
             tab=await self._host.call(SessionTab(session=self._session)),
-            attachments=[read_attachment(path) for path in options.get("attachments") or ()],
+            attachments=[read_attachment(path) for path in _paths(options.get("attachments"))],
             rows=read_attachment(rows) if rows else None,
             params=options.get("params") or {},
             agent=options.get("agent"),
@@ -223,13 +235,15 @@ class Pie:
             max_turns=options.get("max_turns", 30),
         )
 
-    async def _stop(self, conversation: str, events: "asyncio.Queue[Item | Outcome]") -> None:
+    async def _stop(self, conversation: str, events: "asyncio.Queue[Item | Outcome]") -> Outcome | None:
         """Returns once the task has let go of its tab."""
         with suppress(PieError, TimeoutError):
             async with asyncio.timeout(STOP_SECONDS):
                 await self._host.call(StopTask(conversation=conversation))
-                while not isinstance(await events.get(), Outcome):
+                while not isinstance(event := await events.get(), Outcome):
                     pass
+                return event
+        return None
 
     async def _offer_functions(self) -> None:
         if self._functions_changed:
@@ -279,6 +293,16 @@ class Pie:
                 await self._host.call(AnswerCard(conversation=conversation, item=item.id, decision=decision))
 
 
+async def tools_without_browser() -> list[ToolSpec]:
+    async with Pie.launch() as pie:
+        return await pie.tools()
+
+
+def _paths(given: Files | None) -> list[Path]:
+    """One path counts as a list of one, and not as its letters."""
+    return [Path(path).expanduser() for path in ([given] if isinstance(given, str | os.PathLike) else given or ())]
+
+
 def _with_own_key(choice: ModelChoice) -> ModelChoice:
     """The browser started its host, which therefore cannot see a key in this process's environment."""
     from pie_host.app.providers import own_providers
@@ -292,4 +316,4 @@ async def _resolved(value: Any) -> Any:
 
 
 def read_attachment(path: FilePath) -> Attachment:
-    return Attachment.model_validate(encode_file(path))
+    return Attachment.model_validate(encode_file(Path(path).expanduser()))

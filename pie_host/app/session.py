@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 from pie_host.agent.gate import Gate, TaskOver
 from pie_host.app.client import Client
 from pie_host.app.features.client_tools import ClientTools
+from pie_host.app.features.recording import Recordings
+from pie_host.app.features.skills import Skills
 from pie_host.app.features.tasks import Running, Tasks
+from pie_host.app.programs.call_recorder import check_worth_saving, draft_of, recording
 from pie_host.app.transcript import Transcript
 from pie_host.app.unsaved import UnsavedConversation
 from pie_host.browser.workspace import Workspace
@@ -87,7 +90,10 @@ class Session:
                 await self._host.feature(ClientTools).equip(self._gate)
             context.workspace.busy = True
             try:
-                result = await self._stoppable(self._gate, request)
+                if request.save_as is None:
+                    result = await self._stoppable(self._gate, request)
+                else:
+                    result = await self._saved(self._gate, request, request.save_as)
                 if not result.ok and not self._host.launches_browser:
                     # If the user closed the tab, the caller has now been told, and its next call gets a new one.
                     await self._forget_closed_tab()
@@ -112,6 +118,20 @@ class Session:
         await workspace.close()
         if self._host.launches_browser and workspace.tab is not None:
             await (await self._host.browser()).call(CloseTabs(tabs=[workspace.tab]))
+
+    async def _saved(self, gate: Gate, request: CallTool, name: str) -> ToolResult:
+        check_worth_saving(request.name)
+        self._host.feature(Skills).library.check_new_name(name)
+        with recording(gate) as recorder:
+            result = await self._stoppable(gate, request)
+        if not result.ok:
+            return result
+        try:
+            name = await self._host.feature(Recordings).save_draft(await draft_of(recorder, self.context), name)
+            note = f"Saved as /{name}."
+        except PieError as error:
+            result.ok, note = False, f"Error: The call was made, so do not repeat it, but it was not saved. {error}"
+        return result.model_copy(update={"text": f"{result.text}\n{note}"})
 
     async def _stoppable(self, gate: Gate, request: CallTool) -> ToolResult:
         """While a call lasts it counts as a running task, so that the user's Stop reaches it."""

@@ -13,6 +13,7 @@ import typer
 
 from pie_host.browser.catalogue import BRANDS, find_browser
 from pie_host.browser.registration import registered_manifest, write_host_files
+from pie_host.llm.config import ConfigFile
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.framing import read_frames
 from pie_host.protocol.paths import pie_home
@@ -52,6 +53,7 @@ def _examine(home: Path) -> Iterator[Finding]:
         yield Finding("Browser", str(error), "install Chromium, or set PIE_BROWSER")
     with tempfile.TemporaryDirectory() as folder:
         yield _try_host(f"Pie {VERSION} in {home}", write_host_files(Path(folder), home))
+    yield _try_providers(home)
     copy = home / "extension/manifest.json"
     for brand in BRANDS:
         if manifest := registered_manifest(brand):
@@ -62,6 +64,15 @@ def _examine(home: Path) -> Iterator[Finding]:
     if copy.exists():
         version = json.loads(copy.read_bytes())["version"]
         yield Finding("Extension", f"{version} in {copy.parent}", None if version == VERSION else "pie install")
+
+
+def _try_providers(home: Path) -> Finding:
+    file = ConfigFile(home)
+    try:
+        in_use = file.load().in_use
+    except PieError as error:
+        return Finding("Models", str(error), f"edit {file.path}")
+    return Finding("Models", ", ".join(in_use) or "None is saved. Add one in Settings, or with `pie keys add`.")
 
 
 def _try_host(subject: str, manifest: Path) -> Finding:

@@ -17,6 +17,7 @@ EXIT_CODES = {
     "no_browser": 5,
     "stopped": 130,
 }
+WAITING = "Waiting for your answer in Pie's side panel"
 # Controls but for tab and newline, the marks that reorder text, and halves of surrogate pairs.
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pie_host.app.api import Pie, RunOptions
+from pie_host.app.skill_library import own_library
 from pie_host.cli.output import EXIT_CODES, say, show, show_json
 from pie_host.cli.terminal import Terminal
 from pie_host.protocol.calls import DryRun
@@ -48,6 +49,8 @@ class Job:
         try:
             outcome = run_until_stopped(self._perform(Terminal(streams=sys.stdout.isatty() and not self.as_json)))
         except PieError as error:
+            if error.code == "stopped" and self._reported:
+                return EXIT_CODES["stopped"]
             if self.as_json and not self._reported:
                 status = "stopped" if error.code == "stopped" else "failed"
                 show_json({"conversation": None, "status": status, "answer": str(error).strip(), "turns": []})
@@ -75,18 +78,27 @@ class Job:
             return await pie.dry_run(self.text, **self.options)
 
     async def _perform(self, terminal: Terminal) -> Outcome:
+        # A skill's own name accepts the repair of its script. Any other is checked before the model is paid.
+        if self.save_as and not self.text.startswith("/"):
+            with own_library(self.skill_paths) as library:
+                library.check_new_name(self.save_as)
+
+        def report_stop(outcome: Outcome) -> None:
+            say("")
+            self._report(outcome, terminal)
+
         async with AsyncExitStack() as stack:
             pie = await self._connect(stack, terminal)
             if self.url:
                 await pie.open(self.url)
-            outcome = await pie.run(self.text, on_item=terminal.on_item, **self.options)
-            terminal.flush()
+            outcome = await pie.run(self.text, on_item=terminal.on_item, on_cancel=report_stop, **self.options)
             self._report(outcome, terminal)
             if self.save_as and outcome.status == "done":
                 say(f"Saved as /{await pie.save_as_skill(outcome, self.save_as)}.")
             return outcome
 
     def _report(self, outcome: Outcome, terminal: Terminal) -> None:
+        terminal.flush()
         self._reported = True
         if self.as_json:
             show_json(outcome.model_dump(mode="json"))

@@ -1,22 +1,17 @@
 """`pie skills`"""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pie_host.app.skill_library import open_library
+from pie_host.app.skill_library import own_library
 from pie_host.cli import output
 from pie_host.cli.options import AsJson
-from pie_host.protocol.paths import pie_home
 from pie_host.protocol.skills import Skill
 from pie_host.skills.discovery import load_skills
 from pie_host.skills.files import read_text
-from pie_host.skills.library import Library
 from pie_host.skills.rules import check_changeable
-from pie_host.store.database import Database
 
 app = typer.Typer(help="List, show, check, import and export skills.", no_args_is_help=True, add_completion=False)
 
@@ -28,16 +23,10 @@ SkillPaths = Annotated[
 LISTED = {"name", "description", "source", "author", "enabled", "approved", "path", "tools", "parameters", "urls"}
 
 
-@contextmanager
-def _library(paths: list[Path] | None = None) -> Iterator[Library]:
-    with closing(Database(pie_home())) as database:
-        yield open_library(pie_home(), database, paths or ())
-
-
 @app.command("list")
 def list_skills(skill_path: SkillPaths = None, as_json: AsJson = False) -> None:
     """List every skill. Files that cannot be loaded are named on stderr."""
-    with _library(skill_path) as library:
+    with own_library(skill_path) as library:
         catalogue = library.catalogue()
     for problem in catalogue.diagnostics:
         output.say(str(problem))
@@ -50,7 +39,7 @@ def list_skills(skill_path: SkillPaths = None, as_json: AsJson = False) -> None:
 @app.command()
 def show(name: Name, skill_path: SkillPaths = None, as_json: AsJson = False) -> None:
     """Print a skill's SKILL.md."""
-    with _library(skill_path) as library:
+    with own_library(skill_path) as library:
         skill = library.get(name)
     output.show(skill.model_dump_json(indent=2) if as_json else read_text(Path(skill.path)))
 
@@ -73,7 +62,7 @@ def import_skills(path: Annotated[Path, typer.Argument(help="A folder, a zip or 
     """Copy skills into your own skills folder."""
     from pie_host.skills.archive import import_path
 
-    with _library() as library:
+    with own_library() as library:
         output.show(f"Imported {', '.join(import_path(library, path))}.")
 
 
@@ -84,28 +73,28 @@ def export(
     """Write a skill out as a folder or a zip."""
     from pie_host.skills.archive import export_path
 
-    with _library() as library:
+    with own_library() as library:
         output.show(f"Wrote {export_path(library.get(name), destination)}.")
 
 
 @app.command()
 def enable(name: Name) -> None:
     """Switch a skill on."""
-    with _library() as library:
+    with own_library() as library:
         library.enable(name, True)
 
 
 @app.command()
 def disable(name: Name) -> None:
     """Switch a skill off, and keep its files."""
-    with _library() as library:
+    with own_library() as library:
         library.enable(name, False)
 
 
 @app.command()
 def delete(name: Name, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
     """Delete a skill and its files."""
-    with _library() as library:
+    with own_library() as library:
         skill = library.get(name)
         check_changeable(skill)
         if yes or typer.confirm(f"Delete {skill.folder or skill.path}?", abort=True):

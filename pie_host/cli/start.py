@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from pie_host.browser.launcher import early_exit, launch_browser, load_unpacked_steps, needs_manual_load, quit_browser
+from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import START_URL_VARIABLE, pie_home
 
 app = typer.Typer(add_completion=False)
@@ -38,7 +39,9 @@ def start(
             time.sleep(POLL_SECONDS)
         how = "Use `pie call` or `pie run`." if headless else "Its toolbar button opens the side panel."
         print(f"Pie is running. {how} Ctrl-C closes it.", flush=True)
-        process.wait()
+        # A signal to the whole terminal reaches the browser too, and is no crash.
+        if (status := process.wait()) not in (0, -signal.SIGINT, -signal.SIGTERM):
+            raise PieError(f"The browser exited with status {status}. See {profile / 'browser.log'}.", "no_browser")
     except KeyboardInterrupt:
         pass
     finally:

@@ -7,7 +7,7 @@ import threading
 import time
 from concurrent.futures import Future
 
-from pie_host.cli.output import say, show
+from pie_host.cli.output import WAITING, say, show
 from pie_host.protocol.cards import Card, Choice, Decision
 from pie_host.protocol.transcript import AnswerItem, CardItem, Item, NoticeItem, QuestionItem, StepItem, WidgetItem
 
@@ -39,7 +39,7 @@ class Terminal:
                 cause = f": {item.result.splitlines()[0]}" if item.status == "failed" and item.result else ""
                 self._say_once(item, f"  {item.summary} [{STEP_MARKS.get(item.status, item.status)}]{cause}")
             case CardItem(open=True) if self.attached:
-                self._say_once(item, f"Waiting for your answer in Pie's side panel: {item.card.title}")
+                self._say_once(item, f"{WAITING}: {item.card.title}")
             case WidgetItem() if item.id in self._shown:
                 self._progress = item
                 if time.monotonic() >= self._progress_due:

@@ -88,6 +88,8 @@ class Recording(Wire):
 class SaveRecording(HostRequest[str]):
     """Whatever is left out is as offered. Returns the skill's name."""
 
+    open_to_guests = True
+
     conversation: str
     # The conversation's latest, when None.
     recording: str | None = None

@@ -110,6 +110,8 @@ class CallTool(HostRequest[ToolResult]):
     name: str
     arguments: Json = {}
     attachments: list[Attachment] = []
+    # The name of a new skill that repeats the call, if it works.
+    save_as: str | None = None
 
 
 class SessionTab(HostRequest[int | None]):

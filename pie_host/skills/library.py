@@ -14,7 +14,7 @@ from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, render_skill
 from pie_host.skills.files import explained, replace_file, unix_lines
 from pie_host.skills.index import read_index, write_index
 from pie_host.skills.names import skill_name
-from pie_host.skills.rules import MADE_IN_PIE, check_changeable, check_skill
+from pie_host.skills.rules import MADE_IN_PIE, check_changeable, check_name, check_skill
 
 M = TypeVar("M")
 
@@ -68,6 +68,9 @@ class Library:
     def get(self, name: str) -> Skill:
         return find_skill(name, self.catalogue().by_name)
 
+    def check_new_name(self, name: str) -> None:
+        check_name(skill_name(name), self.catalogue().by_name)
+
     def compose(
         self, draft: SkillDraft, *, author: Author, registered: Collection[str], replaces: str | None = None
     ) -> Skill:
@@ -87,8 +90,7 @@ class Library:
         }
         skill = Skill(**chosen, author=author, manual=bool(old and old.manual), kept=old.kept if old else {})
         skill.kept = skill.kept | MADE_IN_PIE
-        if skill.name in known:
-            raise PieError(f"There is already a skill named {skill.name}. Choose another name.", "invalid")
+        check_name(skill.name, known)
         check_skill(skill, registered, known.values())
         return skill
 

@@ -25,9 +25,14 @@ def check_changeable(skill: Skill) -> None:
         raise _refusal(f"{skill.name} is in a folder that Pie only reads. Change the file itself.")
 
 
-def check_skill(skill: Skill, registered: Collection[str], others: Iterable[Skill]) -> None:
-    if not 0 < len(skill.name) <= LONGEST_NAME:
+def check_name(name: str, taken: Collection[str]) -> None:
+    if name in taken:
+        raise _refusal(f"There is already a skill named {name}. Choose another name.")
+    if not 0 < len(name) <= LONGEST_NAME:
         raise _refusal(f"A skill's name must have 1 to {LONGEST_NAME} letters, digits and hyphens.")
+
+
+def check_skill(skill: Skill, registered: Collection[str], others: Iterable[Skill]) -> None:
     if not 0 < len(skill.description) <= LONGEST_DESCRIPTION:
         raise _refusal("A skill needs a description of 1 to 1,024 characters that says when to use it.")
     if len(skill.kept.get("compatibility", "")) > LONGEST_COMPATIBILITY:

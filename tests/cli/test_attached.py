@@ -83,3 +83,29 @@ async def test_an_attached_run_brings_its_shells_key_and_its_skills(home, model,
         assert (done.code, done.out) == (0, "Shwmae.\n") and "in Welsh" in str(model.requests)
         assert model.web.writes[-1].headers["authorization"] == "Bearer sk-from-the-shell"
         assert "greet" in (await pie_command("run", "/greet")).err and len(model.requests) == 1
+
+
+async def test_a_call_or_a_run_is_saved_as_a_skill_and_rows_follow_on_two_cards(home, web, model, tmp_path):
+    form = web.page("<form method=post action=/save><label>Name <input name=name></label><button>Save</button></form>")
+    fill = ["call", "fill_form", '{"fields": {"Name": "Ada"}, "submit": "Save"}', "--save-as"]
+    (rows := tmp_path / "new péople.csv").write_text("Name\nBo\nCy\nDi\n")
+    async with side_panel(home, form) as panel:
+
+        async def with_cards(count, *command):
+            running = asyncio.create_task(pie_command(*command))
+            for _ in range(count):
+                await panel.decide("approve")
+            return await running
+
+        assert "already a skill" in (await pie_command(*fill, "auto-group-tabs")).out and not web.writes
+        saved = await with_cards(1, *fill, "Add person")
+        assert saved.code == 0 and saved.out.endswith("Saved as /add-person.\n") and 'click "Save"' in saved.err
+        assert "3 of 3 rows done" in (await with_cards(2, "run", "/add-person", "--rows", rows)).out
+
+        model.script(call("fill_form", fields={"Name": "Ed"}, submit="Save"), "Added.")
+        done = await with_cards(1, "run", "Add Ed", "--url", form, "--save-as", "by-model", *model_flags(model))
+        assert done.code == 0 and (home / "skills/by-model/scripts/main.py").exists()
+        assert [hit.form["name"] for hit in web.writes] == ["Ada", "Bo", "Cy", "Di", "Ed"]
+
+        assert (await pie_command("call", "screenshot", "--image", tmp_path / "view.jpg")).code == 0
+        assert (tmp_path / "view.jpg").read_bytes().startswith(b"\xff\xd8")

@@ -89,10 +89,40 @@ async def test_mistakes_have_their_own_exit_codes(starts):
         (["rnu"], 2, "Did you mean 'run'"),
         (["call", "click", "{target}"], 2, "not JSON"),
         (["call", "snapshot"], 5, "pie start"),
+        (["run", "Hello", "--save-as", "auto-group-tabs"], 2, "already a skill"),
         (["run", "Hello"], 1, "model"),
     ]:
         done = await pie_command(*args)
         assert (done.code, done.out) == (code, "") and words in done.err and "Traceback" not in done.err
+
+
+async def test_pie_call_lists_the_tools_and_prints_json_with_no_browser(starts):
+    assert "\nsnapshot(scope?=auto|view|page, " in (await pie_command("call")).out and not starts.exists()
+    failed = await pie_command("call", "snapshot", "--json")
+    assert (failed.code, json.loads(failed.out)["ok"]) == (5, False)
+
+
+async def test_a_stopped_run_of_rows_says_how_far_it_got(starts, home, tmp_path):
+    (home / "skills/ask/scripts").mkdir(parents=True)
+    (home / "skills/ask/SKILL.md").write_text("---\ndescription: Asks about one row\n---\n")
+    (home / "skills/ask/scripts/main.py").write_text('if params["Name"] == "Bo":\n    ask_user("Go on?")')
+    (rows := tmp_path / "rows.csv").write_text("Name\nAda\nBo\n")
+    keyboard, terminal = pty.openpty()
+    with os.fdopen(keyboard), os.fdopen(terminal):
+        process = await start(*PIE, "run", "/ask", "--rows", rows, "--headless", "--json", stdin=terminal)
+        await process.stderr.readuntil(b"Go on?\n> ")
+        process.send_signal(signal.SIGINT)
+        done = await finish(process)
+    outcome = json.loads(done.out)
+    assert (done.code, outcome["status"]) == (130, "stopped") and outcome["conversation"]
+    assert "1 of 2 rows done" in outcome["answer"] and "rows-results.csv" in outcome["answer"]
+
+
+async def test_the_doctor_finds_a_mistake_in_the_providers_file(home):
+    home.mkdir()
+    (home / "providers.toml").write_text("\noder = []")
+    done = await pie_command("doctor")
+    assert done.code == 1 and "providers.toml, line 2" in done.out
 
 
 async def test_a_skills_arguments_keep_the_words_that_the_shell_held_together(home):

@@ -10,7 +10,7 @@ from mcp import types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from pie_host.app.api import Pie
+from pie_host.app.api import Pie, tools_without_browser
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.mcp import SEPARATOR
 from pie_host.protocol.messages import ToolResult, ToolSpec
@@ -42,8 +42,7 @@ class Bridge:
         except PieError as error:
             if error.code != "not_running":
                 raise
-            async with Pie.launch() as without_browser:
-                specs = await without_browser.tools()
+            specs = await tools_without_browser()
         # The client has its own ways to ask the user, and to reach other servers.
         return [spec for spec in specs if spec.name != "ask_user" and SEPARATOR not in spec.name]
 

@@ -1,0 +1,39 @@
+"""Turning one direct call into a skill, as a model's steps are."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pie_host.agent.gate import Gate
+from pie_host.app.programs.drafts import Draft, new_skill
+from pie_host.app.programs.task_recorder import TaskRecorder
+from pie_host.protocol.errors import PieError
+from pie_host.protocol.programs import CheckPage
+from pie_host.skills.rules import META_TOOLS
+from pie_host.tools.checks import page_state
+from pie_host.tools.context import Context
+
+# The rest do nothing that is worth repeating alone.
+WORTH_SAVING = ("fill_form", "type_text", "select", "click", "upload", "extract", "run_python")
+
+
+def check_worth_saving(tool: str) -> None:
+    if tool not in WORTH_SAVING:
+        raise PieError(f"{tool} cannot be saved as a skill. These can: {', '.join(WORTH_SAVING)}.", "invalid")
+
+
+@contextmanager
+def recording(gate: Gate) -> Iterator[TaskRecorder]:
+    tools, observers = dict(gate.tools), list(gate.observers)
+    try:
+        yield TaskRecorder(gate)
+    finally:
+        gate.tools |= tools
+        gate.observers[:] = observers
+
+
+async def draft_of(recorder: TaskRecorder, context: Context) -> Draft:
+    if not (recorder.steps and recorder.complete):
+        raise PieError("A script could not repeat it. Name its targets by their labels, not by refs or pixels.")
+    return new_skill(
+        recorder.steps, await page_state(context, CheckPage(with_lines=True)), "", recorder.tools - META_TOOLS
+    )
