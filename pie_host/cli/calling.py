@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pie_host.cli.output import WAITING, say, show, show_json
-from pie_host.cli.stdin import piped_text
+from pie_host.cli.stdin import typed_text
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import pie_home
 from pie_host.transport.address import SHELL_SESSION
@@ -90,7 +90,7 @@ def _write_image(images: list[dict[str, str]], file: Path) -> None:
 def _parse(text: str) -> object:
     example = """Pass an object in single quotes, such as '{"target": "Save"}'."""
     try:
-        arguments = json.loads(piped_text() if text == "-" else text)
+        arguments = json.loads(typed_text(text))
     except (ValueError, RecursionError) as error:
         raise PieError(f"The arguments are not JSON: {error}. {example}", "invalid") from None
     if not isinstance(arguments, dict):

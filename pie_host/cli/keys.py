@@ -56,7 +56,10 @@ def add(
 
     with _providers() as providers:
         name, entry = providers.find(providers.file.load(), provider)
-        entry = moved(entry, clean_url(entry.kind, base_url or entry.base_url))
+        try:
+            entry = moved(entry, clean_url(entry.kind, base_url or entry.base_url))
+        except PieError as error:
+            raise PieError(f"{error} Give it with --base-url.", error.code) from None
         entry = entry.model_copy(update={"model": model or entry.model})
         key = clean_key(getpass.getpass(f"Key for {name}: ") if sys.stdin.isatty() else piped_text())
         if not key:

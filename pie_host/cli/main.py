@@ -1,5 +1,6 @@
 """Where `pie` starts."""
 
+import errno
 import gc
 import io
 import re
@@ -16,6 +17,8 @@ def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # A scheduler may start it with standard input closed.
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     try:
         _dispatch(sys.argv[1:])
     except PieError as error:
@@ -27,9 +30,13 @@ def main() -> None:
         sys.stdout = None  # The reader has what it wanted, and a last flush would complain.
         sys.exit(1)
     except OSError as error:
-        if not error.filename:
+        if error.filename:
+            say(f"Pie cannot use {error.filename}: {error.strerror}. Put that right, or set PIE_HOME elsewhere.")
+        elif error.errno == errno.ENOSPC:
+            sys.stdout = None
+            say("The disk is full, so the output is incomplete. Make room, or write it elsewhere.")
+        else:
             raise
-        say(f"Pie cannot use {error.filename}: {error.strerror}. Put that right, or set PIE_HOME to another folder.")
         sys.exit(1)
     finally:
         gc.freeze()  # Spares the last collection, as the process is about to end.

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from pie_host.cli.options import ApiKey, BaseUrl, Model, Provider
 from pie_host.cli.output import say
-from pie_host.cli.stdin import piped_text
+from pie_host.cli.stdin import typed_text
 from pie_host.protocol.errors import PieError
 
 app = typer.Typer()
@@ -60,9 +60,8 @@ def run(
     It uses the browser that is running, and cards appear in its side panel. If none is, Pie opens its own
     when the task first needs a page, and cards appear here.
     """
-    text = " ".join(filter(None, [*_requoted(task or []), piped_text() if prompt == "-" else prompt])).strip()
-    if re.search("[\udc80-\udcff]", text):
-        raise PieError("The task is not UTF-8 text. Set your terminal to UTF-8.", "invalid")
+    parts = [" ".join(_requoted(task or [])), prompt or ""]
+    text = " ".join(map(typed_text, parts)).strip()
     if not text:
         raise PieError('Say what Pie should do, as in: pie run "Summarize this page" --url URL', "invalid")
     if read_only and rehearse:

@@ -20,6 +20,12 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 MOST_BYTES = 1_000_000
+# What a word processor or a web page puts in, and the parser's message does not name.
+PASTED = {
+    "[\xa0\u3000]": "It has a no-break or wide space, so type its spaces again",
+    "[“”‘’]": 'It has curly quotes, where only " will do',
+    "^```": "Remove the lines of ```",
+}
 TEMPLATE = """\
 # Pie's models. Settings changes this file in place, and keeps your comments.
 #
@@ -143,8 +149,11 @@ class ConfigFile:
             config = Config.model_validate(tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
             problem, _, place = str(error).rpartition(" (at ")
-            line = re.search(r"line (\d+)", place)
-            raise self._mistake(int(line[1]) if line else len(text.splitlines()), problem) from None
+            lines = text.rstrip("\n").split("\n")
+            number = int(found[1]) if (found := re.search(r"line (\d+)", place)) else len(lines)
+            line = "".join(lines[number - 1 : number])
+            hints = [hint for sign, hint in PASTED.items() if re.search(sign, line)]
+            raise self._mistake(number, ". ".join([problem, *hints])) from None
         except ValidationError as error:
             # A misspelt name also shows as a missing one, and is the better thing to report.
             first = min(error.errors(), key=lambda found: found["type"] == "missing")

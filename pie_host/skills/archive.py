@@ -25,6 +25,7 @@ File = tuple[str, bytes]
 
 def import_path(library: Library, path: Path) -> list[str]:
     """Copy the skills in a folder, a zip or a .md file into the library. Returns their names."""
+    path = path.expanduser()
     if path.is_file() and path.suffix.lower() != ".md":
         return import_upload(library, [(path.name, read_bytes(path, LARGEST_IMPORT_MB))])
     return _adopt(library, path, path.absolute().parent)

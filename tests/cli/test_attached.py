@@ -92,6 +92,7 @@ async def test_a_call_or_a_run_is_saved_as_a_skill_and_rows_follow_on_two_cards(
     async with side_panel(home, form) as panel:
 
         async def with_cards(count, *command):
+            await panel.reset()
             running = asyncio.create_task(pie_command(*command))
             for _ in range(count):
                 await panel.decide("approve")
@@ -100,7 +101,7 @@ async def test_a_call_or_a_run_is_saved_as_a_skill_and_rows_follow_on_two_cards(
         assert "already a skill" in (await pie_command(*fill, "auto-group-tabs")).out and not web.writes
         saved = await with_cards(1, *fill, "Add person")
         assert saved.code == 0 and saved.out.endswith("Saved as /add-person.\n") and 'click "Save"' in saved.err
-        assert "3 of 3 rows done" in (await with_cards(2, "run", "/add-person", "--rows", rows)).out
+        assert "3 of 3 rows done" in (await with_cards(2, "run", "/add-person", "--rows", rows, "--url", form)).out
 
         model.script(call("fill_form", fields={"Name": "Ed"}, submit="Save"), "Added.")
         done = await with_cards(1, "run", "Add Ed", "--url", form, "--save-as", "by-model", *model_flags(model))

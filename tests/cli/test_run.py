@@ -148,7 +148,15 @@ async def test_a_mistake_in_the_environment_or_the_input_is_named(home, tmp_path
         (["sessions", "list"], {"env": {"PIE_HOME": str(tmp_path / "file")}}, "set PIE_HOME"),
         (["keys", "list"], {"env": {"OPENAI_BASE_URL": "a b"}}, "OPENAI_BASE_URL must"),
         (["run", "caf\udce9"], {}, "not UTF-8"),
+        (["call", "type_text", '{"target": "Name", "text": "caf\udce9"}'], {}, "not UTF-8"),
+        (["keys", "add", "openai-compatible"], {}, "--base-url"),
         (["call", "click", "-"], {"text": " " * (41 << 20)}, "over 40 MB"),
     ]:
         done = await pie_command(*args, **options)
+        assert done.code and cause in done.err and "Traceback" not in done.err
+
+
+async def test_a_full_disk_and_a_closed_input_are_named(home):
+    for words, cause in [("skills show auto-group-tabs >/dev/full", "disk is full"), ("run -p - <&-", "Say what")]:
+        done = await finish(await start("sh", "-c", f'"$@" {words}', "sh", *PIE))
         assert done.code and cause in done.err and "Traceback" not in done.err

@@ -138,6 +138,8 @@ GOOD = '# Mine\norder = ["a"]\n\n[providers.a]  # 工作\nkind = "openai"\nkey_e
     ("old", "new", "message"),
     [
         ('"m"', "m", "line 9: Invalid value"),
+        ('"m"', "“m”", "line 9: Invalid value. It has curly quotes"),
+        ("model = ", "model =\xa0", "line 9: Invalid value. It has a no-break"),
         ("model =", "modle =", "line 9: providers.a.modle: there is no such setting"),
         ('"openai"', '"openia"', "line 5: providers.a.kind: use one of"),
         ('kind = "openai"', "", "line 4: providers.a.kind: Field required"),
