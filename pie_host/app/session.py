@@ -61,7 +61,7 @@ class Session:
     async def open(self, address: str) -> int:
         async with self._turn:
             browser, workspace = await self._host.browser(), self.context.workspace
-            url = await browser.parse_url(address)
+            url = await browser.typed_url(address)
             shared = not self._host.launches_browser
             if shared and url.scheme not in ("http", "https"):
                 raise PieError("Only http and https addresses can be opened.", "denied")

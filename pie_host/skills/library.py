@@ -131,9 +131,6 @@ class Library:
     def enable(self, name: str, enabled: bool) -> None:
         self._mark(self.get(name).name, disabled=not enabled)
 
-    def digest(self, skill: Skill) -> str:
-        return content_digest(skill)
-
     def approve(self, skill: Skill, digest: str | None = None) -> None:
         """Approve the content that has `digest`, or else the skill's files as they are now."""
         self._mark(skill.name, approved_digest=digest or content_digest(skill))

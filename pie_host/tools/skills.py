@@ -10,7 +10,7 @@ from pie_host.protocol.cards import CardDetail
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.facts import Facts, Step
 from pie_host.protocol.skills import Skill, SkillDraft
-from pie_host.skills.discovery import own_files
+from pie_host.skills.discovery import content_digest, own_files
 from pie_host.skills.document import SCRIPT_FILE, SKILL_FILE, compact, render_skill
 from pie_host.skills.files import read_bytes
 from pie_host.skills.listing import listed_skills, search_skills, skill_line
@@ -84,7 +84,7 @@ def reading_tools(scope: Scope, on_load: Callable[[Skill], None] = lambda _skill
         steps = []
         digest = None
         if not skill.approved:
-            digest = scope.library.digest(skill)
+            digest = content_digest(skill)
             details = [*skill_details(skill), CardDetail(label="Fingerprint", value=digest[:16])]
             steps = [Step(verb="other", asks="Pie wrote this skill, and you have not yet run it.", details=details)]
 

@@ -1,4 +1,5 @@
 import asyncio
+import re
 from contextlib import aclosing
 
 import pytest
@@ -89,3 +90,8 @@ async def test_mistakes_in_a_run(pie, tmp_path):
 
 def test_every_public_name_exists():
     assert all(getattr(pie_host, name) for name in pie_host.__all__)
+
+
+async def test_an_address_may_be_typed_without_its_scheme(pie, web):
+    await pie.open(re.sub(r"^http://[^:]+", "127.0.0.1", web.page(FORM)))
+    assert "Orders" in (await pie.call("snapshot")).text

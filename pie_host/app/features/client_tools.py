@@ -34,7 +34,7 @@ class ClientTools(Feature):
 
     @handles
     async def offer(self, client: Client, request: OfferTools) -> None:
-        taken = {"more_tools", "use_tool", *(tool.name for tool in await self.host.tools())}
+        taken = await self.host.feature(Skills).taken_tool_names()
         if clashes := taken & {offer.spec.name for offer in request.tools}:
             raise PieError(f"Pie already has a tool named {min(clashes)}. Rename your function.", "invalid")
         self._offers[client] = request.tools

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pie_host.app.client import Client
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.docs import PROFILE_SOURCE
+from pie_host.app.features.skills import Skills
 from pie_host.protocol.base import Json
 from pie_host.protocol.custom_tools import CustomTool, DeleteCustomTool, ListCustomTools, RunCustomTool, SaveCustomTool
 from pie_host.protocol.errors import PieError
@@ -43,7 +44,7 @@ class CustomTools(Feature):
         custom = request.tool
         if not NAME.fullmatch(custom.name):
             raise PieError("Name it with letters, digits and single underscores, such as word_count.", "invalid")
-        taken = {"more_tools", "use_tool", *(tool.name for tool in await self.host.tools())}
+        taken = await self.host.feature(Skills).taken_tool_names()
         if custom.name in taken and not (custom.name == request.replaces and self._saved.get(custom.name)):
             raise PieError(f"There is already a tool named {custom.name}.", "invalid")
         if len(custom.code) + len(custom.input_schema) + len(custom.description) > MOST_CHARACTERS:

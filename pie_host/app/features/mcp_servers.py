@@ -131,9 +131,7 @@ class McpServers(Feature):
             return Facts(summary=f"Call {shown.name}", steps=[step])
 
         async def run(context: Context, arguments: Json) -> Output:
-            now = self._saved.get(name)
-            if not now or now.id != saved.id or not now.server.enabled:
-                raise PieError(f"The MCP server {name} was removed, replaced or switched off.", "denied")
+            now = self._still_in_use(saved)
             connection = await self._connection(now)
             if connection.problem:
                 raise PieError(f"The MCP server {name} cannot be reached, so nothing was sent. {connection.problem}")
@@ -154,8 +152,7 @@ class McpServers(Feature):
             module = await asyncio.to_thread(importlib.import_module, "pie_host.app.mcp.connection")
             launch = Launch.model_validate_json(self.host.vault.open(saved.sealed_launch, f"the MCP server {name}"))
             log_file = private_folder(self.host.home / "logs") / f"mcp-{name}.log"
-            if (now := self._get(name)).id != saved.id or not now.server.enabled:
-                raise PieError(f"The MCP server {name} was removed, replaced or switched off.", "denied")
+            self._still_in_use(saved)
             fresh: Connection = module.Connection(launch, log_file, lambda: self._on_change(name))
             self._connections[saved.id] = fresh
             self._announce()
@@ -181,6 +178,12 @@ class McpServers(Feature):
             saved.server.tools = connection.tools
             self._saved.put(name, saved)
         self._announce()
+
+    def _still_in_use(self, saved: SavedServer) -> SavedServer:
+        now = self._saved.get(saved.server.name)
+        if not now or now.id != saved.id or not now.server.enabled:
+            raise PieError(f"The MCP server {saved.server.name} was removed, replaced or switched off.", "denied")
+        return now
 
     def _get(self, name: str) -> SavedServer:
         if not (saved := self._saved.get(name)):

@@ -94,6 +94,10 @@ class Skills(Feature):
     async def tools(self) -> Iterable[Tool]:
         return self._shared_tools
 
+    async def taken_tool_names(self) -> set[str]:
+        """Those that a tool from outside may not have."""
+        return {"more_tools", "use_tool", *await self.tool_names()}
+
     @cached_property
     def _shared_tools(self) -> list[Tool]:
         return [*reading_tools(Scope(self.library)), *writing_tools(Scope(self.library), self.tool_names)]
