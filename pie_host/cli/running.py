@@ -5,7 +5,7 @@ import json
 import signal
 import sys
 from collections.abc import Coroutine
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +18,8 @@ from pie_host.protocol.calls import DryRun
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.paths import pie_home
 from pie_host.protocol.tasks import Outcome, TurnTiming
+from pie_host.store.conversations import Conversations
+from pie_host.store.database import Database
 
 T = TypeVar("T")
 
@@ -78,10 +80,7 @@ class Job:
             return await pie.dry_run(self.text, **self.options)
 
     async def _perform(self, terminal: Terminal) -> Outcome:
-        # A skill's own name accepts the repair of its script. Any other is checked before the model is paid.
-        if self.save_as and not self.text.startswith("/"):
-            with own_library(self.skill_paths) as library:
-                library.check_new_name(self.save_as)
+        self._check_names()
 
         def report_stop(outcome: Outcome) -> None:
             say("")
@@ -96,6 +95,19 @@ class Job:
             if self.save_as and outcome.status == "done":
                 say(f"Saved as /{await pie.save_as_skill(outcome, self.save_as)}.")
             return outcome
+
+    def _check_names(self) -> None:
+        """Before the model is paid."""
+        # After a /skill, its own name accepts the repair of its script.
+        if self.save_as and not self.text.startswith("/"):
+            with own_library(self.skill_paths) as library:
+                library.check_new_name(self.save_as)
+        if conversation := self.options.get("conversation"):
+            with closing(Database(pie_home())) as database:
+                try:
+                    Conversations(database).get(conversation)
+                except PieError:
+                    say(f"There is no conversation {conversation}, so Pie starts a new one with that id.")
 
     def _report(self, outcome: Outcome, terminal: Terminal) -> None:
         terminal.flush()

@@ -89,6 +89,7 @@ async def test_mistakes_have_their_own_exit_codes(starts):
         (["rnu"], 2, "Did you mean 'run'"),
         (["call", "click", "{target}"], 2, "not JSON"),
         (["call", "snapshot"], 5, "pie start"),
+        (["run", "And then?", "--conversation", "mistyped"], 1, "no conversation mistyped"),
         (["run", "Hello", "--save-as", "auto-group-tabs"], 2, "already a skill"),
         (["run", "Hello"], 1, "model"),
     ]:
@@ -160,3 +161,11 @@ async def test_a_full_disk_and_a_closed_input_are_named(home):
     for words, cause in [("skills show auto-group-tabs >/dev/full", "disk is full"), ("run -p - <&-", "Say what")]:
         done = await finish(await start("sh", "-c", f'"$@" {words}', "sh", *PIE))
         assert done.code and cause in done.err and "Traceback" not in done.err
+
+
+async def test_pie_start_says_when_its_browser_dies(starts):
+    process = await start(*PIE, "start", "--headless")
+    assert b"Pie is running" in await process.stdout.readline()
+    os.kill(int(starts.read_text().split()[0]), signal.SIGKILL)
+    done = await finish(process)
+    assert done.code == 5 and "browser.log" in done.err

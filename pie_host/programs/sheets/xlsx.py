@@ -129,7 +129,7 @@ class _Cells:
 
 
 def _shared_strings(package: ExcelReader) -> Iterator[str]:
-    if part := package.package.find(SHARED_STRINGS):
+    if part := next((part for part in package.package.Override if part.ContentType == SHARED_STRINGS), None):
         for _, element in iterparse(package.archive.open(part.PartName[1:])):
             if element.tag == SHARED:
                 yield _words(element)
