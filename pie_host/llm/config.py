@@ -153,7 +153,7 @@ class ConfigFile:
             number = int(found[1]) if (found := re.search(r"line (\d+)", place)) else len(lines)
             line = "".join(lines[number - 1 : number])
             hints = [hint for sign, hint in PASTED.items() if re.search(sign, line)]
-            raise self._mistake(number, ". ".join([problem, *hints])) from None
+            raise self._mistake(number, ". ".join([problem, *hints[:1]])) from None
         except ValidationError as error:
             # A misspelt name also shows as a missing one, and is the better thing to report.
             first = min(error.errors(), key=lambda found: found["type"] == "missing")
