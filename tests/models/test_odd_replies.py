@@ -178,3 +178,11 @@ def test_any_stream_gives_an_error_or_a_turn_that_can_go_back(kind, data):
 
 def _listed(value):
     return value if isinstance(value, list) else [value]
+
+
+def test_a_schema_whose_definitions_all_refer_to_each_other_stays_small():
+    every = {f"F{n}": {"$ref": f"#/$defs/F{n}"} for n in range(14)}
+    definitions = {name: {"type": "object", "properties": every} for name in every}
+    schema = object_root({"$defs": definitions, "properties": {"filter": every["F0"]}})
+    assert schema["properties"]["filter"]["properties"]["F13"]["type"] == "object"
+    assert "$ref" not in str(schema) and len(str(schema)) < 50_000
