@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from pie_host.agent.task import Task
-from pie_host.app.client import Client
+from pie_host.app.client import Client, is_program
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.models import Models
 from pie_host.app.features.skills import Skills
@@ -108,8 +108,7 @@ class Agents(Feature):
         running = self.host.feature(Tasks).running.get(task.conversation.id)
         if not agents or not running or task.history.messages or split_command(task.request.text):
             return None
-        starter = running.transcript.starter
-        use_environment = starter is not None and starter.role != "panel"
+        use_environment = is_program(running.transcript.starter)
         watch = await self.host.feature(Models).service.watch(replace(task, supervisors=[]), use_environment)
         choices = "\n".join(f"{key}: {agent.description}" for key, agent in agents.items())
         message = UserMessage(text=hide(task.request.text, task.context.guard.hidden_from_model())[:LONGEST_EXCERPT])

@@ -4,7 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from pie_host.agent.task import Task
-from pie_host.app.client import Client
+from pie_host.app.client import Client, starter_of
 from pie_host.app.feature import Feature, handles
 from pie_host.app.session import Session
 from pie_host.protocol.calls import BeginSession
@@ -52,7 +52,7 @@ class Calls(Feature):
         return [tool.spec for tool in await self.host.tools()]
 
     async def prepare(self, task: Task) -> None:
-        starter = getattr(task.context.user, "starter", None)
+        starter = starter_of(task.context.user)
         for session in self._sessions.values():
             if session.transcript.starter == starter:
                 task.context.guard.granted |= session.opened

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from pie_host.agent.gate import Gate
 from pie_host.agent.task import Task
-from pie_host.app.client import Client
+from pie_host.app.client import Client, starter_of
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.skills import Skills
 from pie_host.app.skill_library import open_library
@@ -44,12 +44,12 @@ class ClientTools(Feature):
         self._skill_paths[client] = [Path(path) for path in request.paths]
 
     async def prepare(self, task: Task) -> None:
-        client = getattr(task.context.user, "starter", None)
+        client = starter_of(task.context.user)
         if client and (paths := self._skill_paths.get(client)):
             self.host.feature(Skills).scope(task).library = open_library(self.host.home, self.host.database, paths)
 
     async def equip(self, gate: Gate) -> None:
-        if client := getattr(gate.context.user, "starter", None):
+        if client := starter_of(gate.context.user):
             gate.tools.update({offer.spec.name: _tool(client.peer, offer) for offer in self._offers.get(client, ())})
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from pie_host.app.client import Client
+from pie_host.app.client import Client, starter_of
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.docs import PROFILE_SOURCE
 from pie_host.app.features.skills import Skills
@@ -64,7 +64,7 @@ class CustomTools(Feature):
         async def run(context: Context, arguments: Json) -> Output:
             if not (now := self._saved.get(name)):
                 raise PieError(f"The tool {name} was deleted.", "denied")
-            panels, starter = self.host.panels, getattr(context.user, "starter", None)
+            panels, starter = self.host.panels, starter_of(context.user)
             if not panels:
                 raise PieError(f"{name} runs in Pie's side panel, which is not open.", "no_panel")
             panel = starter if starter in panels else panels[0]

@@ -4,9 +4,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pie_host.agent.task import Task
-from pie_host.app.client import Client
+from pie_host.app.client import Client, is_program, starter_of
 from pie_host.app.feature import Feature, handles
-from pie_host.app.features.tasks import Tasks
 from pie_host.llm.model import Model
 from pie_host.protocol.models import GetSentRequest, SentRequest
 from pie_host.protocol.tasks import Outcome
@@ -31,13 +30,12 @@ class Models(Feature):
 
     async def prepare(self, task: Task) -> None:
         conversation = task.conversation.id
-        starter = self.host.feature(Tasks).transcripts[conversation].starter
+        starter = starter_of(task.context.user)
 
         async def open_model() -> Model:
             if conversation not in self._watches:
                 # The panel offers a key from the environment. A program or a terminal expects it to be used.
-                use_environment = starter is not None and starter.role != "panel"
-                self._watches[conversation] = await self.service.watch(task, use_environment)
+                self._watches[conversation] = await self.service.watch(task, use_environment=is_program(starter))
             return self._watches[conversation].router
 
         task.open_model = open_model

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 from pie_host.agent.gate import TaskOver
 from pie_host.agent.task import Task
-from pie_host.app.client import Client
+from pie_host.app.client import Client, starter_of
 from pie_host.app.feature import Feature, handles
 from pie_host.app.features.files import Files
 from pie_host.app.features.replay import answer_with
 from pie_host.app.features.scripts import Scripts
 from pie_host.app.features.skills import Skills
-from pie_host.app.features.tasks import Tasks
 from pie_host.app.programs.opening import open_runner
 from pie_host.app.programs.row_book import RowBook
 from pie_host.app.programs.row_run import RowRun
@@ -117,7 +116,7 @@ class Rows(Feature):
                 del self._runs[task.conversation.id]
         path = self.host.feature(Files).offer(task.context.user, *book.result_file())
         answer = f"{ending}\n\n{book.summary()}".strip()
-        starter = self.host.feature(Tasks).transcripts[task.conversation.id].starter
+        starter = starter_of(task.context.user)
         if not (starter and starter.role == "panel"):  # The panel shows a Download button.
             answer += f"\n\nResults: {path}"
         if status == "done" and not (book.counts["failed"] or book.counts["outcome unknown"]):
