@@ -8,7 +8,7 @@ const RIGHT_PINNED_PX = 1e7;
 /** @param {PageList} list */
 function sidewaysScroller({ box, items }) {
   const scrolls = (/** @type {Element} */ at) => at !== document.scrollingElement && scrollsToward(at, "right");
-  return nearest(items[items.length - 1], scrolls) ?? elementsUnder(box, scrolls)[0] ?? null;
+  return nearest(middleOf(items), scrolls) ?? elementsUnder(box, scrolls)[0] ?? null;
 }
 
 /** Whether a row's element holds only some of its cells. @param {PageList} list */
@@ -16,14 +16,15 @@ async function hasUndrawnColumns(list) {
   if (!list.key.startsWith("table")) return false;
   const cells = partsOf(list.items[0], CELLS);
   const isNumbered = cells.every((cell) => cell.hasAttribute("aria-colindex"));
-  if (isNumbered && cells.length < Number(list.box.getAttribute("aria-colcount"))) return true;
+  const drawn = new Set([...list.box.querySelectorAll(CELLS)].map((cell) => cell.ariaColIndex));
+  if (isNumbered && drawn.size < Number(list.box.ariaColCount)) return true;
   const scroller = sidewaysScroller(list);
   if (!scroller) return false;
   const [from, words] = [scroller.scrollLeft, cells.map((cell) => cell.textContent)];
-  await scrollAndSettle(scroller, { left: from ? 0 : farSide(scroller) });
+  await scrollAcross(list, scroller, from ? 0 : farSide(scroller));
   const recycled = cells.some((cell, at) => !cell.isConnected || cell.textContent !== words[at]);
   const grew = partsOf(list.items[0], CELLS).length !== cells.length;
-  await scrollAndSettle(scroller, { left: from });
+  await scrollAcross(list, scroller, from);
   return recycled || grew;
 }
 
@@ -49,14 +50,17 @@ async function readAcross(list) {
 }
 
 /** @param {PageList} list @param {Element} scroller @param {number} left */
-function scrollAcross({ box }, scroller, left) {
-  // Headings and rows may be redrawn apart, so it takes both.
-  const drawn = () => {
-    const rows = [...box.querySelectorAll("tr, [role=row]")].filter((row) => row.querySelector(CELLS));
-    return [rows[0], rows.at(-1)].map((row) => row?.textContent);
-  };
-  const before = drawn();
-  return scrollAndSettle(scroller, { left }, () => drawn().every((words, at) => words !== before[at]));
+function scrollAcross({ box, items }, scroller, left) {
+  if (items.length > MOST_RECYCLED_ROWS) return scrollAndSettle(scroller, { left });
+  const headingsOf = () => `${tableList(box, []).names}`;
+  const [before, headings] = [new Set(drawnWords(box).flat()), headingsOf()];
+  return scrollAndSettle(scroller, { left }, () => {
+    const rows = drawnWords(box);
+    // Placeholders are all alike, and headings may be drawn apart from the rows.
+    const fresh = new Set(rows.flat().filter((words) => !before.has(words)));
+    const isEven = rows.every((cells) => cells.length === rows[0].length);
+    return fresh.size > rows.length / 2 && isEven && headingsOf() !== headings;
+  });
 }
 
 /** Cells by where they lie in the whole grid. */
@@ -84,7 +88,7 @@ class GridSheet {
   }
 
   /** @param {ReturnType<typeof tableList>} table */
-  add({ list, headings }) {
+  add({ list, headings, cellsByRow }) {
     // The lowest heading names the column.
     for (const cell of new Set(headings.flat())) {
       const name = headingText(cell);
@@ -94,7 +98,7 @@ class GridSheet {
     for (const { item, top } of placedRows(list).rows) {
       const line = this.lines.get(Math.round(top)) ?? new Map();
       this.lines.set(Math.round(top), line);
-      for (const cell of partsOf(item, CELLS).filter(isShownPart)) {
+      for (const cell of new Set(cellsByRow.get(item))) {
         const column = this.columnOf(cell);
         if (!line.get(column)?.text) line.set(column, { text: cellText(cell), link: linkIn(cell) });
       }

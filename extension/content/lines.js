@@ -18,6 +18,8 @@ class PageLines {
   places = [];
   /** Above zero inside a row, where blocks share one line. */
   joined = 0;
+  /** The rows of grids, by their first piece. @type {Map<number, GridRow>} */
+  gridRows = new Map();
 
   /** Returns the piece's index. @param {string} piece @param {LinePlace} [place] */
   add(piece, place = "") {
@@ -37,6 +39,12 @@ class PageLines {
     this.add(LINE_BREAK);
   }
 
+  /** Begins the line of a grid's row, or of a part of one. @param {Element} row @param {number} top */
+  beginGridRow(row, top) {
+    this.add(LINE_BREAK);
+    this.gridRows.set(this.add(""), { grid: row.closest(TABLES), number: Number(row.ariaRowIndex), top });
+  }
+
   /** @param {number} start */
   textFrom(start) {
     return this.pieces.slice(start).join("").trim();
@@ -44,6 +52,7 @@ class PageLines {
 
   /** @param {number} start */
   dropFrom(start) {
+    for (let at = start; this.gridRows.size && at < this.pieces.length; at++) this.gridRows.delete(at);
     this.pieces.length = this.places.length = start;
   }
 
@@ -65,26 +74,31 @@ class PageLines {
   }
 
   finish() {
-    /** @type {string[]} */
-    const lines = [];
-    let [places, line, place] = ["", "", ""];
+    /** @type {WrittenLine[]} */
+    let lines = [];
+    let [line, place] = ["", ""];
+    /** @type {GridRow | undefined} */
+    let row;
+    const hasGrids = this.gridRows.size > 0;
     this.add(LINE_BREAK);
     for (let at = 0; at < this.pieces.length; at++) {
       const piece = this.pieces[at];
       if (piece !== LINE_BREAK) {
         line += piece;
+        if (hasGrids) row ??= this.gridRows.get(at);
         // The letters sort from the farthest place to the nearest.
         if (piece && this.places[at] > place) place = this.places[at];
         continue;
       }
       line = place && squeeze(line.replace(INVISIBLE_CHARACTERS, ""));
-      if (line) {
-        lines.push(line);
-        places += place;
-      }
+      if (line) lines.push({ words: line, place, row });
       line = place = "";
+      row = undefined;
     }
+    if (hasGrids) lines = withGridsAsDrawn(lines);
+    const places = lines.map((written) => written.place).join("");
     const text = lines
+      .map(({ words }) => words)
       .join("\n")
       .replaceAll(KEPT_SPACE, " ")
       .replaceAll(KEPT_BLANK, "")

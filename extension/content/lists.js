@@ -5,7 +5,7 @@ const SAMPLE_ROWS = 3;
 const SORT_ARROWS = /[▲▼△▽▴▾↑↓↕⇅]/g;
 const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
 const CELLS = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
-const NOT_CONTENT = "nav, select, datalist, svg, head, [role=navigation], [role=menu], [role=tablist]";
+const NOT_CONTENT = "nav, pre, code, select, datalist, svg, head, [role=navigation], [role=menu], [role=tablist]";
 
 /** @typedef {{key: string, box: Element, items: Element[], read: (item: Element) => Record<string, string>}} PageList */
 
@@ -24,6 +24,7 @@ function isShownPart(element) {
 /** Its words, after what a field in it holds. With neither, what its picture means. @param {Element} cell */
 function cellText(cell) {
   const words = squeeze(wordsIn(cell, Infinity));
+  if (!words && cell.role === "img") return pictureWords(cell);
   if (!cell.firstElementChild) return words;
   const field = [...cell.querySelectorAll(FIELDS)].find((at) => isNativeField(at) && isRendered(at));
   if (field && isChecked(field) === null) return squeeze(`${heldValue(field)} ${words}`);
@@ -57,12 +58,31 @@ function addLinkedCell(cells, name, value, link) {
   if (link) addCell(cells, `${column} (link)`, link);
 }
 
-/** Each row's cells by column, with a cell that spans rows repeated in each. @param {Element[]} rows */
+/** Each row with its cells in order. A grid with pinned columns draws a row in several parts. @param {Element} table */
+function rowsOf(table) {
+  const parts = partsOf(table, "tr, [role=row]").filter((row) => !row.closest("tfoot") && isShownPart(row));
+  const byRow = Map.groupBy(parts, (part) => (part.ariaRowIndex ? `${part.ariaRowIndex} ${edgesOf(part).top}` : part));
+  const rows = [...byRow.values()].map((same) => {
+    const cells = same.flatMap((part) => partsOf(part, CELLS).filter(isShownPart));
+    if (cells.every((cell) => cell.ariaColIndex)) cells.sort((a, b) => Number(a.ariaColIndex) - Number(b.ariaColIndex));
+    // The widest part is the one that scrolls sideways.
+    return { row: same.reduce((a, b) => (b.clientWidth > a.clientWidth ? b : a)), cells };
+  });
+  const lastGroup = parts.at(-1)?.parentElement;
+  const holdsFilters = (/** @type {Element} */ { parentElement: group, textContent }) =>
+    group?.role === "rowgroup" &&
+    group !== lastGroup &&
+    !textContent?.trim() &&
+    group.querySelector("[role=columnheader]");
+  return rows.filter(({ row }) => !holdsFilters(row));
+}
+
+/** Each row's cells by column, with a cell that spans rows repeated in each. @param {Element[][]} rows */
 function layOut(rows) {
   const grid = rows.map(() => /** @type {Element[]} */ ([]));
-  rows.forEach((row, y) => {
+  rows.forEach((cells, y) => {
     let x = 0;
-    for (const cell of partsOf(row, CELLS).filter(isShownPart)) {
+    for (const cell of cells) {
       const { rowSpan = 1, colSpan = 1 } = /** @type {HTMLTableCellElement} */ (cell);
       while (grid[y][x]) x++;
       for (const line of grid.slice(y, y + (rowSpan || 1)))
@@ -73,14 +93,24 @@ function layOut(rows) {
   return grid;
 }
 
+/** Older pages set their headings in bold, in ordinary cells. @param {Element[][]} grid */
+function hasBoldHeadings([first, second, third]) {
+  const isBold = (/** @type {Element} */ cell) =>
+    cell.localName === "td" &&
+    squeeze(cell.querySelector("b, strong")?.textContent ?? "") === squeeze(cell.textContent ?? "");
+  const isHeading = (/** @type {Element[]} */ cells = []) =>
+    new Set(cells).size > 1 && cells.every((cell) => isBold(cell) && !/^\W*\d[\d\W]*$/.test(cell.textContent ?? ""));
+  return !!second && isHeading(first) && first.some(cellText) && !isHeading(second) && !isHeading(third);
+}
+
 /** @param {Element} table @param {string[]} lastNames Those of the table before, which may be this one's fixed header. */
 function tableList(table, lastNames) {
-  const rows = partsOf(table, "tr, [role=row]").filter((row) => !row.closest("tfoot") && isShownPart(row));
-  const grid = layOut(rows);
+  const found = rowsOf(table);
+  const [rows, grid] = [found.map(({ row }) => row), layOut(found.map(({ cells }) => cells))];
   const isHeading = (/** @type {Element[]} */ cells) =>
     cells.every((cell) => cell.matches("th, thead td, [role=columnheader]") || !cell.textContent?.trim()) &&
     cells.some((cell) => cell.matches("th, thead td, [role=columnheader]"));
-  const firstData = grid.findIndex((cells) => cells.length && !isHeading(cells));
+  const firstData = grid.findIndex((cells, y) => cells.length && !isHeading(cells) && (y || !hasBoldHeadings(grid)));
   const headings = firstData < 0 ? grid : grid.slice(0, firstData);
   const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
   const spansAll = (/** @type {Element[]} */ cells) => width > 1 && new Set(cells).size <= 1 && cells.length !== 1;
@@ -105,7 +135,7 @@ function tableList(table, lastNames) {
     });
     return cells;
   };
-  return { names, headings, list: { key: `table ${names.join("|")}`, box: table, items, read } };
+  return { names, headings, cellsByRow, list: { key: `table ${names.join("|")}`, box: table, items, read } };
 }
 
 /** @param {Element} card */
@@ -119,7 +149,7 @@ function readCard(card) {
     const name = own || (element === card ? "text" : element.localName);
     const children = childElements(element);
     const hasWords = [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
-    if (hasWords || !children.length) {
+    if (hasWords || !children.length || element.matches("pre, code, [role=img]")) {
       if (!element.matches("img, br, hr")) addCell(cells, name, cellText(element));
     } else for (const child of children) visit(child, own);
   };
@@ -187,13 +217,20 @@ function listsOnPage(frames = []) {
   return [...lists.values()];
 }
 
+/** Paragraphs and their words, or an article's sections, which unlike records differ widely in size. @param {Element[]} items */
+function isProse(items) {
+  const sizes = items.map((item) => item.getElementsByTagName("*").length).sort((a, b) => a - b);
+  const part = (/** @type {number} */ share) => sizes[Math.floor(sizes.length * share)];
+  return !!items[0].closest("p") || part(0.9) > 4 * part(0.1) + 10;
+}
+
 /** @param {PageList} list @returns {Wire.Listing} */
 function describeList({ key, box, items, read }) {
   const sample = items.slice(0, SAMPLE_ROWS).map((item) => ({ top: 0, cells: read(item) }));
   const names = sample.map(({ cells }) => Object.keys(cells).filter((name) => cells[name] && !name.includes("link")));
   const common = names[0].filter((name) => names.every((others) => others.includes(name))).length;
   const heading = box.querySelector("caption") ?? box.previousElementSibling?.closest("h1, h2, h3, h4");
-  const aside = box.closest("header, footer, aside, form fieldset") ? 0.1 : 1;
+  const aside = box.closest("header, footer, aside, form fieldset") || isProse(items) ? 0.1 : 1;
   return {
     key,
     title: (heading ? cellText(heading) : "").slice(0, 60),

@@ -94,7 +94,7 @@ function trustIn(control, name, list) {
   const [mark, address] = [markedAs(control, list), control.getAttribute("href") ?? ""];
   if (mark === "other" || servesAnotherTable(control, list)) return "doubted";
   // In a manual or a blog, that is the next article.
-  if (control.matches("[rel~=next]") && address && !/[\d?#]/.test(address)) return "doubted";
+  if (address && !/[\d?#]/.test(address) && control.matches("[rel~=next], [accesskey]")) return "doubted";
   if (mark === "pager" || PAGED_ADDRESS.test(address)) return "sure";
   if (MORE_WORDS.test(name)) return "likely";
   if (followsFields(control, list)) return "doubted";

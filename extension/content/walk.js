@@ -129,11 +129,14 @@ class PageWalk {
       spot.height > 1 &&
       (display !== "flex" || spot.style.flexDirection.startsWith("row"));
     if (isRow || isCell) this.cells = isRow ? 0 : -1;
+    const isGridRow = isRow && !!role && !!spot.element.ariaRowIndex;
+    if (isGridRow) lines.beginGridRow(spot.element, spot.box.top);
     if (isRow || isStrip) lines.joined++;
     this.voice.write(spot);
     if (isRow || isStrip) lines.joined--;
     if (isRow || isCell) this.cells = isRow ? cells : cells + 1;
-    if (flows) lines.add(" ");
+    if (isGridRow) lines.add(LINE_BREAK);
+    else if (flows) lines.add(" ");
     else lines.endBlock();
   }
 

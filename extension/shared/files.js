@@ -14,6 +14,7 @@ export const CONTENT_FILES = [
   "content/field-labels.js",
   "content/find.js",
   "content/frames.js",
+  "content/grid-lines.js",
   "content/highlight.js",
   "content/holds.js",
   "content/hovering.js",

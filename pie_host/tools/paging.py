@@ -21,6 +21,7 @@ PHRASE_BREAK = re.compile(r",\s|[，、]")
 CLOSED_PART = "(closed: a click opens it)"
 MOST_CLOSED_PARTS = 10
 NUMBERED = re.compile(r"\d$")
+SHORT_WORD = re.compile(r"[a-z]{1,2}")
 # Chinese has no spaces, so each pair of characters counts as a word.
 TERM = re.compile(r"(?=([\u3400-\u9fff]{2}))|([^\W\u3400-\u9fff]+)")
 
@@ -108,6 +109,9 @@ def _rank_for(folded: list[str], phrase: str) -> list[int]:
         if NUMBERED.search(term):  # Page 12 is not page 120.
             whole = re.compile(rf"{re.escape(term)}(?!\d)")
             hits = [index for index in hits if whole.search(folded[index])] or hits
+        elif SHORT_WORD.fullmatch(term):  # The "c" of "C++" is in nearly every line.
+            alone = re.compile(rf"(?<![a-z]){term}(?![a-z])")
+            hits = [index for index in hits if alone.search(folded[index])]
         for index in hits:
             scores[index] = scores.get(index, 0) + math.log(1 + len(folded) / len(hits))
     best = max(scores.values(), default=0)

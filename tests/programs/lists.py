@@ -58,3 +58,27 @@ function draw() {{
 draw();
 {redraw}
 </script>"""
+
+
+def pinned_grid(stated_rows=54):
+    """As data grids draw one: each row in two parts, sorted by position alone, with filters above and a total below."""
+
+    def group(rows, columns, role):
+        drawn = "".join(
+            f"<div role=row aria-rowindex={number} style='display:flex;height:30px;order:{number}'>"
+            + "".join(f"<div role={cell_role} aria-colindex={x + 1}>{cells[x]}</div>" for x in columns)
+            + "</div>"
+            for number, cells in rows
+            for cell_role in ["gridcell" if "<input" in cells[0] else role]
+        )
+        return f"<div role=rowgroup style='display:flex;flex-direction:column;height:fit-content'>{drawn}</div>"
+
+    def band(rows, role="gridcell", style=""):
+        return f"<div style='display:flex;{style}'>{group(rows, [0], role)}{group(rows, [1, 2], role)}</div>"
+
+    headings = [(1, ["Name", "City", "Age"]), (2, ["<input aria-label=Filter size=4>"] * 3)]
+    records = [(n + 4, [f"Person {n}", f"City {n}", f"{n + 20}"]) for n in reversed(range(50))]
+    return f"""<style>[aria-colindex] {{ width: 120px }}</style><div role=grid aria-rowcount={stated_rows}>
+{band(headings, "columnheader")}{band([(3, ["Pinned", "Here", "0"])])}
+{band(records, style="height:200px;overflow:auto")}
+{band([(54, ["Total", "All", "2225"])])}</div>"""

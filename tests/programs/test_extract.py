@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.programs.customers import add_customers, customers
-from tests.programs.lists import people, recycling_page, wide_grid
+from tests.programs.lists import people, pinned_grid, recycling_page, wide_grid
 from tests.support.django_site import django_site
 from tests.support.web import Reply
 
@@ -93,6 +93,12 @@ async def test_a_long_cell_is_kept_whole(pie, web):
 REDRAWS = {
     "at once": "port.onscroll = draw",
     "later": "let timer; port.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 20) }",
+    "placeholders first": """let timer; port.onscroll = () => {
+      draw();
+      for (const cell of all.querySelectorAll("[role=gridcell]:not(:first-child)")) cell.textContent = "Loading";
+      clearTimeout(timer);
+      timer = setTimeout(draw, 70);
+    }""",
     "each frame": "(function loop() { draw(); requestAnimationFrame(loop) })()",
 }
 
@@ -103,6 +109,22 @@ async def test_a_grid_that_draws_only_the_columns_in_view_gives_them_all(pie, we
     rows = (await pie.call("extract")).data
     assert list(rows[0]) == ["C0", "C1", "Sum", *(f"C{x}" for x in range(3, 11)), "Sum 2"]
     assert [list(row.values()) for row in rows] == [[f"{y}/{x}" for x in range(12)] for y in range(20)]
+
+
+async def test_a_grid_with_pinned_columns_is_read_as_it_is_drawn(pie, web):
+    await pie.open(web.page(pinned_grid()))
+    rows = [[f"Person {n}", f"City {n}", f"{n + 20}"] for n in range(50)]
+    rows = [["Pinned", "Here", "0"], *rows, ["Total", "All", "2225"]]
+    assert "Person 0 | City 0 | 20\nPerson 1 | City 1 | 21" in (await pie.call("snapshot")).text
+    read = (await pie.call("read_page")).text
+    assert "| Name | City | Age |\n| --- | --- | --- |" in read and "more rows" not in read
+    assert "| Person 0 | City 0 | 20 |\n| Person 1 | City 1 | 21 |" in read
+    assert (await pie.call("extract")).data == [dict(zip(["Name", "City", "Age"], row, strict=True)) for row in rows]
+
+
+async def test_a_grid_that_draws_only_some_rows_says_so(pie, web):
+    await pie.open(web.page(pinned_grid(stated_rows=900)))
+    assert "more rows than it draws" in (await pie.call("read_page")).text
 
 
 async def test_a_second_export_starts_from_the_first_page_again(pie, web):
@@ -177,3 +199,21 @@ async def test_a_table_in_a_shadow_root_and_a_field_with_an_error(pie, web):
     table = "<table><tr><th>A<th>B<tr><td>1<td><input value=4,5><p>Not a number</table>"
     await pie.open(web.page(f"<x-list><template shadowrootmode=open>{table}</template></x-list>"))
     assert (await pie.call("extract")).data == [{"A": "1", "B": "4,5 Not a number"}]
+
+
+async def test_bold_headings_name_the_columns_and_code_is_no_list(pie, web):
+    code = "<div><pre><span class=k>if</span> <span class=n>a</span> <span class=o>:</span></pre></div>" * 30
+    await pie.open(web.page(f"<table><tr><td><b>Name</b><td><b>Cups</b><tr><td><b>Tea</b><td>4</table>{code}"))
+    assert (await pie.call("extract")).data == [{"Name": "Tea", "Cups": "4"}]
+
+
+async def test_an_articles_sections_do_not_outrank_its_table(pie, web):
+    sections = "".join(f"<div><h3>Part</h3><p>Words</p>{'<p>More <i>words</i></p>' * n}</div>" for n in range(30))
+    await pie.open(web.page(f"<main>{sections}</main>{TABLE}"))
+    assert (await pie.call("extract")).data[0] == {"A": "1", "B": "2"}
+
+
+async def test_a_cards_stars_are_a_column(pie, web):
+    stars = "<p class=rating role=img aria-label='{} out of 5'><i></i><i></i></p>"
+    await pie.open(web.page("".join(f"<div><h3>Kettle</h3><b>${n}</b>{stars.format(n)}</div>" for n in (3, 4, 5))))
+    assert [row["rating"] for row in (await pie.call("extract")).data] == ["3 out of 5", "4 out of 5", "5 out of 5"]

@@ -31,3 +31,8 @@ def test_words_are_kept_before_link_addresses():
     text = read_together([page] * 5, "")
     assert text.count("Weight: 250 g") == 5 and "addresses are left out" in text and len(text) < SHARED_CHARACTERS
     assert "https://shop.test" in read_together([page], "")
+
+
+def test_a_short_word_is_not_found_inside_others():
+    assert "Nothing" in search_lines(["A calendar", "Each clock"], "C++")
+    assert "250kg" in search_lines(["Background", "It weighs 250kg"], "kg")

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from textwrap import shorten
 
 from pydantic import Field
 
@@ -21,6 +22,7 @@ from pie_host.tools.registry import Arguments, Output, Plan, Tool, tool
 
 SAMPLE_ROWS = 3
 SAMPLE_CELL = 80
+SAMPLE_LINE = 1000
 OTHER_LISTS = 4
 # Below this a list is a few links or labels.
 LEAST_SCORE = 2
@@ -70,7 +72,7 @@ class Extraction(Feature):
         if args.file:
             content = table_bytes(Path(args.file).suffix.lower(), list(columns), rows)
             lines.append(f"Saved {self.host.feature(Files).offer(context.user, args.file, content)}")
-        lines += [_line(cells) for cells in [list(columns), *rows[:SAMPLE_ROWS]]]
+        lines += [_line(columns), *(shorten(_line(row), SAMPLE_LINE, placeholder=" …") for row in rows[:SAMPLE_ROWS])]
         if listing.extras and not args.columns:
             lines.append(f"Further columns: {_line(listing.extras)}")
         lines += [
