@@ -2,7 +2,7 @@
 
 const PINNED_ABOVE_PX = 1e6;
 const LATE_TIMER_MS = 50;
-const DRAWING_LIMIT_MS = 500;
+const DRAWING_LIMIT_MS = 1000;
 // A table that draws more than this draws all its rows.
 const MOST_RECYCLED_ROWS = 300;
 
@@ -47,7 +47,7 @@ async function scrollAndSettle(scroller, { top = scroller.scrollTop, left = scro
     // Chrome would send this only with the next frame.
     if (isDrawn) scroller.dispatchEvent(new Event("scroll"));
     else announceScroll(scroller);
-    if (isDrawn && (await onlyLateTimersRemain()) && isDrawn()) askShim("end");
+    if (isDrawn && (await drawsEarly(isDrawn))) askShim("end");
     else {
       await nextFrame();
       await nextFrame();
@@ -56,17 +56,18 @@ async function scrollAndSettle(scroller, { top = scroller.scrollTop, left = scro
   });
 }
 
-/** Waits out the action's frames and short timers. False if it has started anything else, or they go on. */
-async function onlyLateTimersRemain() {
+/** Whether the list is drawn while only late timers remain. @param {() => boolean} isDrawn */
+async function drawsEarly(isDrawn) {
   for (const deadline = performance.now() + DRAWING_LIMIT_MS; performance.now() < deadline; ) {
     for (let turn = 0; turn < QUIET_TURNS; turn++) await nextTurn();
     /** @type {{dueIn?: number}[] | undefined} */
     const work = askShim("pending");
     if (!work || work.some(({ dueIn }) => dueIn === undefined)) return false;
     const soonest = Math.min(...work.map(({ dueIn = 0 }) => dueIn));
-    if (soonest > LATE_TIMER_MS) return true;
+    if (soonest > LATE_TIMER_MS && isDrawn()) return true;
+    if (!work.length) return false;
     if (document.hidden && soonest <= 0) askShim("hurry");
-    else await progressOr(document.hidden ? soonest : LATE_TIMER_MS);
+    else await progressOr(document.hidden ? soonest : POLL_MS);
   }
   return false;
 }

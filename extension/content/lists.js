@@ -181,8 +181,12 @@ function likeChildren(children) {
   };
 }
 
-/** @param {Element[]} frames Gets the frames that were passed. @returns {PageList[]} */
-function listsOnPage(frames = []) {
+/**
+ * @param {Element[]} frames Gets the frames that were passed.
+ * @param {Wire.Listing[]} empty Gets the tables that have headings and no rows.
+ * @returns {PageList[]}
+ */
+function listsOnPage(frames = [], empty = []) {
   /** @type {Map<string, PageList>} */
   const lists = new Map();
   /** @type {string[]} */
@@ -196,9 +200,11 @@ function listsOnPage(frames = []) {
     if (isFrame(element) && isRendered(element)) frames.push(element);
     if (element.matches(NOT_CONTENT)) return;
     if (element.matches(TABLES) && !element.querySelector(":is(td, th) table tr ~ tr")) {
-      const { names, list } = tableList(element, lastNames);
+      const { names, headings, list } = tableList(element, lastNames);
+      if (list.items.length && empty.at(-1)?.key === list.key) empty.pop();
       lastNames = list.items.length ? [] : names;
       if (list.items.length) add(list);
+      else if (headings.length && names.length > 1) empty.push(describeEmpty(list, names));
       return;
     }
     const children = childElements(element).filter((child) => !child.matches("script, style, template"));
@@ -242,9 +248,19 @@ function describeList({ key, box, items, read }) {
   };
 }
 
+/** It outranks a few links, which would otherwise pass for its rows. @param {PageList} list @param {string[]} names @returns {Wire.Listing} */
+function describeEmpty({ key, box }, names) {
+  const sample = [{ top: 0, cells: Object.fromEntries(names.map((name) => [name, ""])) }];
+  const message = box.querySelector("tbody td[colspan]");
+  return { key, title: message ? cellText(message).slice(0, 60) : "", score: 2, count: 0, extras: [], sample };
+}
+
 answer("FindLists", () => {
   /** @type {Element[]} */
   const frames = [];
-  const lists = listsOnPage(frames).filter(({ key, items }) => key.startsWith("table") || items.length >= FEWEST_CARDS);
-  return { lists: whileStill(() => lists.map(describeList)), frames: frames.map(frameKey) };
+  /** @type {Wire.Listing[]} */
+  const empty = [];
+  const isList = (/** @type {PageList} */ { key, items }) => key.startsWith("table") || items.length >= FEWEST_CARDS;
+  const lists = listsOnPage(frames, empty).filter(isList);
+  return { lists: [...whileStill(() => lists.map(describeList)), ...empty], frames: frames.map(frameKey) };
 });

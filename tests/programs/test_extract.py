@@ -217,3 +217,10 @@ async def test_a_cards_stars_are_a_column(pie, web):
     stars = "<p class=rating role=img aria-label='{} out of 5'><i></i><i></i></p>"
     await pie.open(web.page("".join(f"<div><h3>Kettle</h3><b>${n}</b>{stars.format(n)}</div>" for n in (3, 4, 5))))
     assert [row["rating"] for row in (await pie.call("extract")).data] == ["3 out of 5", "4 out of 5", "5 out of 5"]
+
+
+async def test_an_empty_table_gives_no_rows_and_not_the_links_beside_it(pie, web):
+    links = "<ul><li><a href=/a>About</a><li><a href=/b>Help</a><li><a href=/c>Terms</a></ul>"
+    await pie.open(web.page(f"<table><tr><th>Order<th>Total<tr><td colspan=2>No orders yet</table>{links}"))
+    result = await pie.call("extract", file="orders.csv", columns=["Order", "Order (link)"])
+    assert result.ok and result.data == saved(result) == [] and "No orders yet" in result.text

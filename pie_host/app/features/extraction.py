@@ -15,7 +15,7 @@ from pie_host.programs.source import fold
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.extraction import Listing
 from pie_host.protocol.facts import Facts, Step
-from pie_host.tools.collecting import MAX_ROWS, Collector, Record, find_lists
+from pie_host.tools.collecting import MAX_ROWS, Collected, Collector, Record, find_lists
 from pie_host.tools.context import Context
 from pie_host.tools.observing import current_place
 from pie_host.tools.registry import Arguments, Output, Plan, Tool, tool
@@ -65,8 +65,11 @@ class Extraction(Feature):
         def check_columns(records: list[Record]) -> None:
             _chosen(args.columns, records, listing)
 
-        got = await Collector(context, frame, listing.key, args.limit, args.next).collect(all_pages, check_columns)
-        columns = _chosen(args.columns, got.records, listing)
+        if listing.count:
+            got = await Collector(context, frame, listing.key, args.limit, args.next).collect(all_pages, check_columns)
+        else:
+            got = Collected(pages=1, note=f"The table is empty. {listing.title}")
+        columns = _chosen(args.columns, got.records or [_blank_row(listing)], listing)
         rows = [[record.get(old, "") for old in columns.values()] for record in got.records]
         lines = [f"{len(rows):,} rows from {got.pages} page{'s' * (got.pages != 1)}. {got.note}".strip()]
         if args.file:
@@ -78,7 +81,7 @@ class Extraction(Feature):
         lines += [
             f"table={number}: {other.count} rows {other.title} {_line(other.sample[0].cells.values())[:120]}"
             for number, (_, other) in enumerate(found[: OTHER_LISTS + 1], 1)
-            if other is not listing and other.score >= LEAST_SCORE
+            if other is not listing and other.count and other.score >= LEAST_SCORE
         ]
         return Output("\n".join(lines), data=[dict(zip(columns, row, strict=True)) for row in rows], ok=not got.failed)
 
@@ -96,6 +99,12 @@ def _chosen(wanted: Columns, records: list[Record], listing: Listing) -> dict[st
         sample = json.dumps({name: text[:SAMPLE_CELL] for name, text in listing.sample[0].cells.items()})
         raise PieError(f"There is no column {_line(unknown)}. The first row is: {sample}")
     return {new: known[fold(old)] for new, old in pairs.items()}
+
+
+def _blank_row(listing: Listing) -> Record:
+    """With no rows to look at, any column may have links."""
+    cells = listing.sample[0].cells
+    return cells | {f"{name} (link)": "" for name in cells}
 
 
 def _says_nothing(values: set[str]) -> bool:
