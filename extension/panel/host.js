@@ -45,6 +45,11 @@ export function watchStatus(watcher) {
   watcher(status);
 }
 
+/** Called whenever the host has started, and now if it is up. @param {() => unknown} listener */
+export function whenReady(listener) {
+  watchStatus(({ state }) => state === "ready" && listener());
+}
+
 export function reconnect() {
   port.postMessage({ reconnect: true });
 }

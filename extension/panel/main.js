@@ -8,7 +8,7 @@ import { addSelection } from "./composer/files.js";
 import { inOwnWindow } from "./composer/page.js";
 import { language } from "./i18n.js";
 import { chat, newConversation, openHistory } from "./screens/chat.js";
-import { closeSettings } from "./screens/settings.js";
+import { setSettingsAside } from "./screens/settings.js";
 import { attempt } from "./ui.js";
 
 document.documentElement.lang = language;
@@ -22,7 +22,8 @@ for (const service of SERVICES) import(`./services/${service}`);
 addEventListener("settingsclosed", () => input.focus());
 addEventListener("keydown", (event) => {
   if (event.isComposing || event.defaultPrevented || chat.hidden || document.querySelector("dialog[open]")) return;
-  if (event.key === "Escape" && isBusy()) attempt(stop);
+  // A key that was held down to leave Settings is not meant for the task.
+  if (event.key === "Escape" && !event.repeat && isBusy()) attempt(stop);
   if (event.key === "k" && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     openHistory();
@@ -35,7 +36,7 @@ async function followIntent() {
   const intent = /** @type {PanelIntent | undefined} */ ((await chrome.storage.session.get(intentKey))[intentKey]);
   if (!intent) return;
   await chrome.storage.session.remove(intentKey);
-  closeSettings();
+  setSettingsAside();
   if (intent.startNew) newConversation();
   if (intent.selection) await addSelection(intent.selection);
   input.focus();

@@ -18,15 +18,18 @@ export function explain(error) {
 
 /** A passing message. An error stays until it is dismissed. @param {string} text @param {"info" | "error"} [level] */
 export function toast(text, level = "info") {
-  const dismiss = () => fill(toasts);
   const shown = h(
     "div",
     { class: `toast ${level}` },
     h("span", null, text),
-    iconButton("close", t("Dismiss"), dismiss),
+    iconButton("close", t("Dismiss"), dismissToast),
   );
   fill(toasts, shown);
   if (level === "info") setTimeout(() => shown.remove(), TOAST_MS);
+}
+
+export function dismissToast() {
+  fill(toasts);
 }
 
 /** Runs `work`, and shows its error if it fails. @param {() => unknown} work */
@@ -63,16 +66,26 @@ async function whileBusy(element, work) {
   element.ariaBusy = null;
 }
 
-/** A form whose failure is shown at its foot. @param {() => unknown} submit @param {Child[]} children */
+/** A form whose failure is shown at its foot. It has the class `unsaved` while it holds changes.
+ * @param {() => unknown} submit @param {Child[]} children */
 export function form(submit, ...children) {
   const problem = h("div", { class: "problem" });
   const element = h("form", { class: "stack" }, ...children, problem);
   element.onsubmit = (event) => {
     event.preventDefault();
-    fill(problem);
-    whileBusy(element, () => Promise.resolve().then(submit).catch(showProblem));
+    whileBusy(element, async () => {
+      fill(problem);
+      element.classList.remove("unsaved");
+      try {
+        await submit();
+      } catch (error) {
+        element.classList.add("unsaved");
+        fill(problem, notice("error", explain(error)));
+        problem.scrollIntoView({ block: "nearest" });
+      }
+    });
   };
-  const showProblem = (/** @type {unknown} */ error) => fill(problem, notice("error", explain(error)));
+  element.oninput = () => element.classList.add("unsaved");
   return element;
 }
 
@@ -151,6 +164,12 @@ export function fold(summary, ...children) {
 /** Verbatim text, wrapped and never cut. @param {string} text */
 export function code(text) {
   return h("pre", { class: "verbatim" }, text);
+}
+
+/** Lets the addresses in a text wrap between the parts of their paths. @param {string} text */
+export function wrappingAddresses(text) {
+  if (!text.includes("://")) return [text];
+  return text.split(/(?<![:/])(?=\/)/).flatMap((part, index) => (index ? [h("wbr"), part] : [part]));
 }
 
 /** @param {() => string} text */

@@ -1,6 +1,6 @@
 """Pictures of every screen, for looking at: `python -m tests.panel.gallery FOLDER en|zh [SCENE...]`.
 
-Each is taken light and dark at 360 px, and at 480 and 900 px. What axe-core finds is printed. Only the model is scripted.
+Each is taken light and dark at 360 px, and at 320 and 700 px. What axe-core finds is printed. Only the model is scripted.
 """
 
 import asyncio
@@ -19,9 +19,11 @@ from tests.support.model import ScriptedModel, call
 from tests.support.panel import side_panel
 from tests.support.web import Reply, Web
 
-LOOKS = [(360, "light"), (360, "dark"), (480, "dark"), (900, "light")]
+LOOKS = [(360, "light"), (360, "dark"), (320, "dark"), (700, "light")]
 ORDER = """<title>New order · Tea Shop</title><form method=post action=/orders><label>Name <input name=name></label>
 <label>Note <textarea name=note></textarea></label><button>Place order</button></form><a href=/>Delivery</a>"""
+TICKETS = """<button onclick="for (const path of ['1/status', '2/status', '3/status', 'notes'])
+fetch(`/api/tickets/${path}`, { method: 'POST' })">Close all</button>"""
 ANSWER = """## Three teas under $25
 
 The shop says "every tin is packed on the day that you order it", so all are **fresh**.
@@ -82,6 +84,12 @@ class Gallery:
     async def first_run(self):
         await self.page.locator(".first-run").wait_for()
         await self.take("first-run")
+        await self.panel.input.fill(f"sk-{'ab12' * 8}")
+        await self.take("key-in-message")
+        await self.page.locator(".key-warning button").click()
+        await self.page.locator(".settings [name=kind]").wait_for()
+        await self.take("key-in-settings")
+        await self.panel.close_settings()
         await self.page.locator("#history").click()
         await self.page.locator(".results .empty").wait_for()
         await self.take("drawer-empty")
@@ -159,6 +167,18 @@ class Gallery:
         await self.page.locator(".dashboard button").click()
         await self.panel.input.press("Escape")
         await self.ended("stopped")
+
+    async def receipts(self):
+        await self.panel.tab.goto(self.web.page(TICKETS))
+        for number in range(1, 4):
+            self.web.add(f"/api/tickets/{number}/status", "{}")
+        self.web.add("/api/tickets/notes", lambda _: Reply("No", status=500))
+        self.model.turns[:] = [call("click", target="Close all"), "Three are closed.", "The note failed."]
+        await self.panel.send("Close the tickets")
+        while await self.page.locator(".card.open, .sent-line").first.wait_for() or await self.panel.card.count():
+            await self.panel.decide("approve")
+        await self.ended("sent")
+        self.model.turns.clear()
 
     async def own_window(self):
         async with self.panel.tab.context.expect_page() as opened:
@@ -270,6 +290,7 @@ SCENES = [
     "answers",
     "asking",
     "long_work",
+    "receipts",
     "own_window",
     "programs",
     "drawer",

@@ -1,11 +1,13 @@
 """A card reaches the user wherever they are in the panel, and a running task says what it has used."""
 
+import asyncio
 import threading
 
 from playwright.async_api import expect
 
 from tests.support.desktop import eventually
 from tests.support.model import call
+from tests.support.shell import model_flags, pie_command
 
 FORM = "<form method=post action=/save><button>Save</button></form>"
 SAVE = call("click", target="Save")
@@ -47,6 +49,17 @@ async def test_settings_says_that_a_card_waits_and_usage_shows_meanwhile(panel, 
     release.set()
     await expect(panel.page.locator(".answer .usage")).to_contain_text("tokens")
     await expect(panel.page.locator(".working")).to_be_hidden()
+
+
+async def test_a_terminals_card_comes_forward_over_an_earlier_programs(panel, model, web, monkeypatch):
+    monkeypatch.setenv("PIE_HOME", str(panel.desktop.home))
+    await panel.tab.goto(web.page(FORM))
+    await asyncio.gather(pie_command("call", "click", '{"target": "Save"}'), panel.decide("reject"))
+    model.script(SAVE, "Saved.")
+    run = pie_command("run", "Save it", "--url", web.page(FORM), *model_flags(model))
+    done, _ = await asyncio.gather(run, panel.decide("approve"))
+    assert done.out == "Saved.\n"
+    await panel.tab.bring_to_front()
 
 
 async def test_a_long_run_of_steps_shows_its_latest_and_then_folds(panel, model, web):

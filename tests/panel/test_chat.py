@@ -56,6 +56,10 @@ async def test_a_card_shows_everything_and_never_takes_the_focus(panel, model, w
     await expect(panel.card.locator("[data-choice=approve]")).to_be_in_viewport()
     is_on_top = "(it) => (({ x, y, width }) => document.elementFromPoint(x + width / 2, y + 9) === it)(it.getBoundingClientRect())"
     assert all([await button.evaluate(is_on_top) for button in await panel.card.locator(".actions button").all()])
+    # As narrow as it is in a panel of 320 px.
+    await panel.card.evaluate("(card) => { card.style.width = '280px' }")
+    heights = [(await button.bounding_box())["height"] for button in await panel.card.locator(".actions button").all()]
+    assert len(set(heights)) == 1
     await expect(panel.input).to_be_focused()
     await panel.page.keyboard.press("Enter")
     assert note in await panel.decide("discard")

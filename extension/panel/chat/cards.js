@@ -5,14 +5,14 @@ import { call } from "../host.js";
 import { ifFromHost, phraseFromHost } from "../host-text.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { actions, button, code, fold } from "../ui.js";
+import { actions, button, code, fold, wrappingAddresses } from "../ui.js";
 
 // A click that was meant for whatever stood there a moment ago must not approve.
 const ARMING_MS = 400;
 const MOST_TABS_UNFOLDED = 6;
 
 /** Right-to-left text must not reorder what stands beside it. @param {string} text */
-const isolated = (text) => h("bdi", null, text);
+const isolated = (text) => h("bdi", null, wrappingAddresses(text));
 
 /** A value is shown as it is, but for Pie's note on where it was cut. @param {string} value */
 const withCutNoted = (value) =>

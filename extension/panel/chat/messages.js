@@ -1,7 +1,7 @@
 // The user's messages, Pie's answers, notices and widgets.
 
 import { chip } from "../composer/chip.js";
-import { editMessage } from "../composer/composer.js";
+import { editMessage, input } from "../composer/composer.js";
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
 import { fromHost } from "../host-text.js";
@@ -47,8 +47,8 @@ export class Answer {
   #body = h("div", { class: "markdown", dir: "auto" });
   element = h("div", { class: "answer" }, this.#thought, this.#body);
 
-  /** @param {Wire.AnswerItem} item @param {() => Wire.Item[]} items The conversation's. */
-  constructor(item, items) {
+  /** @param {Wire.AnswerItem} item @param {() => Promise<Wire.Item[]>} lastTask Its items, from the user's message on. */
+  constructor(item, lastTask) {
     this.grow({
       kept_nodes: 0,
       nodes: item.scripted ? item.nodes.map(translated) : item.nodes,
@@ -57,7 +57,7 @@ export class Answer {
     });
     this.element.classList.toggle("streaming", item.streaming);
     if (item.streaming || !item.text) return;
-    const retry = iconButton("retry", t("Answer again"), () => answerAgain(items()));
+    const retry = iconButton("retry", t("Answer again"), async () => answerAgain(await lastTask()));
     retry.classList.add("when-idle");
     this.element.append(
       h(
@@ -89,10 +89,9 @@ function translated(node) {
 }
 
 /** @param {Wire.Item[]} items */
-async function answerAgain(items) {
-  const asked = items.findLast((item) => item.kind === "user");
-  if (!asked) return;
-  const acted = items.slice(items.indexOf(asked)).some(({ kind }) => kind === "card");
+async function answerAgain([asked, ...since]) {
+  if (asked?.kind !== "user") return;
+  const acted = since.some(({ kind }) => kind === "card");
   const question = t("Run this task again from the start? What Pie has already done in the page is not undone.");
   if (acted && !(await confirmed(question, t("Run again")))) return;
   const task = taskFor(asked.text, { params: asked.params });
@@ -137,6 +136,10 @@ export function drawWidget({ widget, data, text }, conversation, shown) {
       reportError(error);
       return h("p", { class: "hint" }, fromHost(text));
     })
-    .then((content) => fill(element, content));
+    .then((content) => {
+      const hadFocus = element.contains(document.activeElement);
+      fill(element, content);
+      if (hadFocus) (element.querySelector("button") ?? input).focus({ preventScroll: true });
+    });
   return element;
 }

@@ -21,7 +21,7 @@ export const session = {
   defaults: () => ({}),
 };
 
-/** @typedef {{switched: null, loaded: Wire.ConversationPage, changed: null}} Changes */
+/** @typedef {{switched: null, vanished: string, loaded: Wire.ConversationPage, changed: null}} Changes */
 const changes = new EventTarget();
 
 /** @template {keyof Changes} K @param {K} change @param {(detail: Changes[K]) => void} listener */
@@ -78,8 +78,10 @@ async function load() {
     if (page.summary.activity === "elsewhere") poll = setTimeout(() => session.started && attempt(load), POLL_MS);
   } catch (error) {
     const { code } = /** @type {{code?: string}} */ (error);
-    if (code === "not_found" && id === session.id && session.started) startNew();
-    else if (code !== "disconnected" && code !== "not_found") throw error;
+    if (code === "not_found" && id === session.id && session.started) {
+      startNew();
+      tell("vanished", id);
+    } else if (code !== "disconnected" && code !== "not_found") throw error;
   }
 }
 

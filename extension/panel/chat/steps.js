@@ -67,10 +67,14 @@ export function drawReasoning(reasoning) {
   return line("reasoning", icon("spark"), t("Reasoning"), () => h("p", { class: "thought" }, reasoning));
 }
 
+/** @typedef {{item: Wire.Item, node: HTMLElement, group?: StepGroup}} Line */
+
 export class StepGroup {
   #counts = { lines: 0, steps: 0, failed: 0 };
-  /** The newest lines, while the earlier ones are hidden. @type {HTMLElement[] | null} */
+  /** The newest lines, while the earlier ones are put away. @type {Line[] | null} */
   #latest = [];
+  /** Each has an empty element in its place, as a task can have thousands. @type {Set<Line>} */
+  #putAway = new Set();
   #earlier = Object.assign(
     button(t("Show earlier steps"), () => this.#showAll(), "quiet"),
     { hidden: true },
@@ -79,47 +83,78 @@ export class StepGroup {
   #label = h("span");
   #summary = h("summary", { hidden: true }, icon("chevron"), this.#label);
   element = h("details", { class: "fold steps", open: true }, this.#summary, this.#lines);
+  #draw;
 
-  /** @param {HTMLElement} node */
-  add(node) {
-    this.#lines.append(node);
-    this.#count(node, 1);
-    if (!this.#latest || this.#latest.push(node) <= MOST_WHILE_RUNNING) return;
-    const oldest = this.#latest.shift();
-    if (!oldest || oldest.matches(KEPT_IN_VIEW)) return;
-    oldest.hidden = true;
-    this.#earlier.hidden = false;
+  /** @param {(item: Wire.Item) => HTMLElement} draw Draws again a line that was put away. */
+  constructor(draw) {
+    this.#draw = draw;
   }
 
-  /** @param {HTMLElement} old @param {HTMLElement} node */
-  replaced(old, node) {
-    node.hidden = old.hidden;
-    this.#latest &&= this.#latest.map((each) => (each === old ? node : each));
+  /** @param {Line} line */
+  add(line) {
+    line.group = this;
+    this.#lines.append(line.node);
+    this.#count(line, 1);
+    this.#latest?.push(line);
+    for (const old of this.#latest?.splice(0, this.#latest.length - MOST_WHILE_RUNNING) ?? []) this.#hide(old);
+  }
+
+  /** @param {Line[]} lines */
+  addEarlier(lines) {
+    this.#earlier.after(...lines.map(({ node }) => node));
+    for (const line of lines) {
+      line.group = this;
+      this.#count(line, 1);
+      if (this.#latest) this.#hide(line);
+    }
+  }
+
+  /** @param {Line} old @param {Line} line */
+  replaced(old, line) {
+    line.group = this;
+    this.#latest &&= this.#latest.map((each) => (each === old ? line : each));
     this.#count(old, -1);
-    this.#count(node, 1);
+    this.#count(line, 1);
+    if (this.#putAway.delete(old)) this.#hide(line);
   }
 
   /** The work has moved on. */
   finish() {
     if (this.#summary.hidden || this.#lines.querySelector(`:scope > :is(${KEPT_IN_VIEW})`)) return;
     this.element.open = false;
-    this.#showAll();
+    for (const line of this.#latest?.splice(0) ?? []) this.#hide(line);
+    this.element.ontoggle = () => this.element.open && this.#showAll();
+  }
+
+  /** @param {Line} line */
+  #hide(line) {
+    if (line.node.matches(KEPT_IN_VIEW)) return;
+    swap(line, h("div", { class: line.node.className, hidden: true }));
+    this.#putAway.add(line);
+    this.#earlier.hidden = false;
   }
 
   #showAll() {
     if (this.#earlier.matches(":focus")) this.#summary.focus();
-    for (const node of this.#lines.querySelectorAll(":scope > .step[hidden]")) node.removeAttribute("hidden");
+    for (const line of this.#putAway) swap(line, this.#draw(line.item));
+    this.#putAway.clear();
     this.#earlier.hidden = true;
     this.#latest = null;
   }
 
-  /** @param {HTMLElement} node @param {1 | -1} change */
-  #count(node, change) {
+  /** @param {Line} line @param {1 | -1} change */
+  #count(line, change) {
     const counts = this.#counts;
     counts.lines += change;
-    if (!node.matches(".decided, .reasoning")) counts.steps += change;
-    if (node.matches(".failed")) counts.failed += change;
+    if (!line.node.matches(".decided, .reasoning")) counts.steps += change;
+    if (line.node.matches(".failed")) counts.failed += change;
     this.#summary.hidden = counts.steps < 2 || counts.lines <= MOST_UNFOLDED;
     this.#label.textContent = counts.failed ? t("{steps} steps, {failed} failed", counts) : t("{steps} steps", counts);
   }
+}
+
+/** @param {Line} line @param {HTMLElement} node */
+function swap(line, node) {
+  line.node.replaceWith(node);
+  line.node = node;
 }

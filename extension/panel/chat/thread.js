@@ -1,5 +1,6 @@
 // The list of a conversation's items, kept in step with the host.
 
+import { input } from "../composer/composer.js";
 import { fill, h } from "../dom.js";
 import { call, listen } from "../host.js";
 import { t } from "../i18n.js";
@@ -11,7 +12,7 @@ import { isBusy, on, session } from "./session.js";
 import { drawAnsweredCard, drawReasoning, drawStep, isWorthShowing, StepGroup } from "./steps.js";
 import { working } from "./working.js";
 
-/** @typedef {{item: Wire.Item, node: HTMLElement, answer?: Answer, group?: StepGroup}} Entry */
+/** @typedef {import("./steps.js").Line & {answer?: Answer}} Entry */
 /** In the order shown. @type {Map<string, Entry>} */
 let entries = new Map();
 /** The group at the end, which the next step joins. @type {StepGroup | undefined} */
@@ -51,7 +52,7 @@ function draw(item, old) {
       return entry(drawWidget(item, session.id, old?.node));
     case "answer": {
       if (!item.streaming && !item.text && item.reasoning) return entry(drawReasoning(new Text(item.reasoning)));
-      const answer = new Answer(item, items);
+      const answer = new Answer(item, sinceLastMessage);
       return { item, node: answer.element, answer };
     }
   }
@@ -67,11 +68,11 @@ function place(entry, parent, group) {
     parent.append(entry.node);
     return isUndecided(entry) ? group : undefined;
   }
-  entry.group = group && parent.lastChild === group.element ? group : new StepGroup();
-  if (entry.group !== group) parent.append(entry.group.element);
-  entry.group.add(entry.node);
-  unfolded.add(entry.group);
-  return entry.group;
+  const joined = group && parent.lastChild === group.element ? group : new StepGroup((item) => draw(item).node);
+  if (joined !== group) parent.append(joined.element);
+  joined.add(entry);
+  unfolded.add(joined);
+  return joined;
 }
 
 /** What a task sent and what it used belong to its answer. @param {HTMLElement} node @param {ParentNode} parent */
@@ -101,11 +102,10 @@ function show(item) {
   } else if (old.node !== entry.node) {
     if (old.node.hasAttribute("open")) entry.node.toggleAttribute("open", true);
     old.node.replaceWith(entry.node);
-    entry.group = old.group;
-    entry.group?.replaced(old.node, entry.node);
+    old.group?.replaced(old, entry);
   }
   // Never to the next card's buttons.
-  const heir = item.kind === "step" ? entry.node.querySelector("summary") : document.querySelector("textarea");
+  const heir = item.kind === "step" ? entry.node.querySelector("summary") : input;
   if (hadFocus && old?.node !== entry.node) heir?.focus();
   return entry;
 }
@@ -159,7 +159,7 @@ on("loaded", (page) => {
   if (loaded && fresh.length && JSON.stringify(items().slice(-fresh.length)) === JSON.stringify(fresh)) return;
   clear();
   loaded = true;
-  earlier.hidden = !page.has_earlier;
+  offerEarlier(page.has_earlier);
   for (const item of fresh) show(item);
   const card = blocks.querySelector(":scope > .card");
   if (card) follower.toStartOf(card);
@@ -176,24 +176,48 @@ async function loadEarlier() {
   const page = await call("OpenConversation", { conversation, before });
   if (conversation !== session.id || before !== entries.keys().next().value) return;
   const [fragment, added] = [new DocumentFragment(), page.items.filter(isWorthShowing).map((item) => draw(item))];
+  // A run of steps that a page's edge cuts through is still one run.
+  const cutGroup = entries.get(before)?.group;
+  const cut = cutGroup ? added.findLastIndex(({ node }) => !node.matches(".step")) + 1 : added.length;
   /** @type {StepGroup | undefined} */
   let group;
-  for (const entry of added) group = place(entry, fragment, group);
+  for (const entry of added.slice(0, cut)) group = place(entry, fragment, group);
   group?.finish();
   entries = new Map([...added, ...entries.values()].map((entry) => [entry.item.id, entry]));
   follower.keepingPlace(() => {
+    cutGroup?.addEarlier(added.slice(cut));
     blocks.prepend(fragment);
-    earlier.hidden = !page.has_earlier;
+    offerEarlier(page.has_earlier);
   });
 }
 
-new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && earlier.click(), { root: thread }).observe(
-  earlier,
-);
+const atTop = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && earlier.click(), { root: thread });
+
+/** @param {boolean} hasEarlier */
+function offerEarlier(hasEarlier) {
+  earlier.hidden = !hasEarlier;
+  // Folded steps may leave the button in view, which only a new observation reports.
+  atTop.disconnect();
+  atTop.observe(earlier);
+}
+
+/** @param {() => boolean} isThere */
+async function loadUntil(isThere) {
+  const { id } = session;
+  while (id === session.id && !isThere() && !earlier.hidden) await loadEarlier();
+}
+
+/** The user's last message, and what followed it. */
+async function sinceLastMessage() {
+  const { id } = session;
+  const start = () => items().findLastIndex(({ kind }) => kind === "user");
+  await loadUntil(() => start() >= 0);
+  return id === session.id && start() >= 0 ? items().slice(start()) : [];
+}
 
 /** Scrolls to an item, loading earlier ones until it is there. @param {string} id */
 export async function reveal(id) {
-  while (!entries.has(id) && !earlier.hidden) await loadEarlier();
+  await loadUntil(() => entries.has(id));
   const node = entries.get(id)?.node;
   if (!node) return;
   follower.toStartOf(node);

@@ -1,13 +1,13 @@
 // Where the user writes.
 
 import { sourceTabs } from "../chat/quotes.js";
-import { activity, isBusy, on, send, session, stop, taskFor } from "../chat/session.js";
+import { activity, isBusy, on, open, send, session, stop, taskFor } from "../chat/session.js";
 import { fill, h } from "../dom.js";
 import { call } from "../host.js";
 import { t } from "../i18n.js";
 import { openSettings } from "../screens/settings.js";
 import { pickFiles } from "../transfer.js";
-import { attempt, button, confirmed, iconButton, notice } from "../ui.js";
+import { attempt, button, confirmed, dismissToast, iconButton, notice } from "../ui.js";
 import { chip } from "./chip.js";
 import { choices, mode, modeHint, modePicker, pickers, setMode } from "./choices.js";
 import { dropDraft, readDraft, readDraftFiles, writeDraft, writeDraftFiles } from "./drafts.js";
@@ -71,6 +71,7 @@ export function refresh() {
         ? "Add to the task, or change its course"
         : "Ask Pie, / for skills, @ for tabs",
   );
+  if (!isBusy() && document.activeElement === stopButton) input.focus();
   stopButton.hidden = !isBusy();
   sendButton.hidden = isBusy() && !hasText;
   sendButton.disabled = !hasText || activity() === "elsewhere";
@@ -83,7 +84,8 @@ export function refresh() {
 
 function changed() {
   refresh();
-  writeDraft(draftKey, { text: editing?.text ?? input.value, mode: pickedMode });
+  const edit = editing ? { item: editing.item, text: input.value } : undefined;
+  writeDraft(draftKey, { text: editing?.text ?? input.value, mode: pickedMode, edit });
 }
 
 /** @param {string} text */
@@ -136,22 +138,31 @@ function deliver(text) {
 
 /** The draft is cleared only once the host has saved it. */
 async function submit() {
-  const [typed, sentFiles] = [input.value, files.list];
+  const [typed, typedIn] = [input.value, draftKey];
   if (typed.length > MOST_CHARACTERS) throw new Error(t("That is too long for a message. Attach it as a file."));
   suggestions.close();
   const question = t("Send the API key too? The model would get it, and the conversation would keep it unencrypted.");
   if (findKey(typed) && !(await confirmed(question, t("Send anyway")))) return;
-  const delivered = deliver(typed.trim());
+  dismissToast();
+  // Its mode, and any question that this answers, are known only once it has loaded.
+  if (session.started) await open(session.id);
+  if (typedIn !== draftKey) return;
+  const [sentFiles, delivered] = [files.list, deliver(typed.trim())];
   const { id } = session;
   await delivered;
-  if (id !== session.id) {
-    for (const key of [id, "new"]) if (readDraft(key).text === withoutKeys(typed)) dropDraft(key);
-    return;
-  }
+  for (const key of [id, typedIn]) if (key !== draftKey) forgetSent(key, withoutKeys(typed));
+  if (id !== session.id) return;
   pickedMode = undefined;
   if (editing) return stopEditing();
   setFiles(files.list.filter((file) => !sentFiles.includes(file)));
   setText(input.value.startsWith(typed) ? input.value.slice(typed.length) : input.value);
+}
+
+/** For a conversation that is no longer on show. @param {string} key @param {string} text */
+function forgetSent(key, text) {
+  const { edit, ...draft } = readDraft(key);
+  if (edit?.text === text) writeDraft(key, draft);
+  else if (draft.text === text) dropDraft(key);
 }
 
 /** @param {Wire.UserItem} item */
@@ -179,7 +190,9 @@ function loadDraft() {
   refresh();
   attempt(async () => {
     const saved = await readDraftFiles(key);
-    if (saved.length && key === draftKey && !editing) setFiles([...saved, ...files.list]);
+    if (!saved.length || key !== draftKey) return;
+    if (editing) editing.files = [...saved, ...editing.files];
+    else setFiles([...saved, ...files.list]);
   });
 }
 
@@ -191,7 +204,22 @@ on("switched", () => {
   loadDraft();
 });
 
-on("loaded", (loaded) => setMode(pickedMode ?? loaded.mode));
+// Deleted from a terminal, or the database was moved away. The new conversation takes over the draft.
+on("vanished", (id) => {
+  setText([input.value, readDraft(id).text].filter(Boolean).join("\n"));
+  attempt(async () => {
+    const saved = await readDraftFiles(id);
+    setFiles([...files.list, ...saved]);
+    dropDraft(id);
+  });
+});
+
+on("loaded", (loaded) => {
+  setMode(pickedMode ?? loaded.mode);
+  const { edit } = readDraft(draftKey);
+  const edited = loaded.items.find(({ id }) => id === edit?.item);
+  if (edit && !editing && edited?.kind === "user") editMessage({ ...edited, text: edit.text });
+});
 
 on("changed", () => {
   if (draftKey === currentKey()) return refresh();
@@ -212,8 +240,10 @@ composer.addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229) return;
   const isText = event.target === input || event.target instanceof HTMLInputElement;
   if (event.target === input && suggestions.takeKey(event)) event.preventDefault();
-  else if (event.key === "Escape" && editing) stopEditing();
-  else if (event.key === "Enter" && !event.shiftKey && isText) {
+  else if (event.key === "Escape" && editing) {
+    event.preventDefault();
+    stopEditing();
+  } else if (event.key === "Enter" && !event.shiftKey && isText) {
     event.preventDefault();
     sendButton.click();
   }

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { toAttachment } from "../transfer.js";
-import { toast } from "../ui.js";
+import { attempt, toast } from "../ui.js";
 import { chip } from "./chip.js";
 
 // In base64 this stays well within the 64 MB that Chrome passes to a host.
@@ -62,8 +62,11 @@ export async function addFiles(added, excerpt) {
       );
       continue;
     }
-    const attachment = await toAttachment(file);
-    setFiles([...files.list, { ...attachment, name: unusedName(file.name), excerpt }]);
+    // One that cannot be read, such as a folder, must not keep out those after it.
+    await attempt(async () => {
+      const attachment = await toAttachment(file);
+      setFiles([...files.list, { ...attachment, name: unusedName(file.name), excerpt }]);
+    });
   }
 }
 

@@ -46,8 +46,9 @@ let announced = new Set();
 
 function draw() {
   const { summary, started, id } = session;
+  const focused = chat.contains(document.activeElement) ? document.activeElement : null;
   const others = waiting().filter((other) => other.id !== id);
-  const fresh = others.find((other) => !announced.has(other.id) && (!started || isProgram(other.id)));
+  const fresh = others.find((other) => !announced.has(other.id) && (!started || isProgram(id) || isProgram(other.id)));
   announced = new Set(waiting().map((other) => other.id));
   title.textContent = summary?.title ?? (started ? "Pie" : t("New conversation"));
   chat.dataset.activity = started && !summary ? "loading" : activity();
@@ -58,6 +59,8 @@ function draw() {
     others.map((other) => needsYou(other)),
     stateBanner(),
   );
+  // Resume, Try again and the banners go once they have done their work.
+  if (focused && !focused.checkVisibility()) input.focus();
   // A card comes forward by itself only when that interrupts nothing.
   if (fresh && !isBusy() && !input.value) attempt(() => open(fresh.id));
 }

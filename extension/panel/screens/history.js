@@ -93,9 +93,20 @@ function steer(event) {
   const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
   if (at < 0 || event.isComposing) return;
   if (event.key === "ArrowDown" || event.key === "ArrowUp") stops[at + (event.key === "ArrowUp" ? -1 : 1)]?.focus();
-  else if (event.key === "Enter" && at === 0) stops[1]?.click();
+  else if (event.key === "Enter" && at === 0) openFirst();
   else return;
   event.preventDefault();
+}
+
+/** The rows on show may still be those of fewer letters. */
+async function openFirst() {
+  let turn;
+  do {
+    turn = view.asked + 1;
+    await draw();
+  } while (turn !== view.asked);
+  if (drawer.open && !problem.hasChildNodes())
+    /** @type {HTMLElement | null} */ (results.querySelector(".conversation"))?.click();
 }
 
 function draw() {

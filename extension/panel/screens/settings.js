@@ -5,7 +5,7 @@ import { on } from "../chat/session.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { icon } from "../icons.js";
-import { explain, group, iconButton, list, notice } from "../ui.js";
+import { confirmed, explain, group, iconButton, list, notice } from "../ui.js";
 import { needsYou, waiting } from "./banners.js";
 
 /** @typedef {{name: string, title: string, topic: string, mark: import("../icons.js").IconName, order: number, render: (given?: unknown) => Promise<Node>}} Section */
@@ -44,6 +44,11 @@ async function sections() {
 
 /** @param {string} [name] A section's file name, without ".js". @param {unknown} [given] For its `render`. */
 export async function openSettings(name, given) {
+  if (hasUnsaved()) {
+    show(true);
+    heading.focus();
+    if (!name || !(await mayDiscard())) return;
+  }
   const all = await sections();
   const section = all.find((candidate) => candidate.name === name);
   current = section;
@@ -75,15 +80,30 @@ function index(all) {
   ];
 }
 
+const hasUnsaved = () => body.querySelector("form.unsaved") !== null;
+const mayDiscard = () => confirmed(t("Discard your changes?"), t("Discard"));
+
 export function closeSettings() {
-  if (screen.hidden) return;
   current = undefined;
   fill(body);
+  hide();
+}
+
+/** Makes way for the chat. A form that holds changes is there again when Settings is next opened. */
+export function setSettingsAside() {
+  if (hasUnsaved()) hide();
+  else closeSettings();
+}
+
+function hide() {
+  if (screen.hidden) return;
   show(false);
   dispatchEvent(new Event("settingsclosed"));
 }
 
-function goBack() {
+async function goBack() {
+  if (hasUnsaved() && !(await mayDiscard())) return;
+  for (const form of body.querySelectorAll("form")) form.classList.remove("unsaved");
   if (leaveEditor) return leaveEditor();
   return current ? openSettings() : closeSettings();
 }
@@ -96,13 +116,15 @@ function show(shown) {
 }
 
 function drawBanners() {
-  fill(banners, !screen.hidden && waiting().map((each) => needsYou(each, closeSettings)));
+  fill(banners, !screen.hidden && waiting().map((each) => needsYou(each, setSettingsAside)));
 }
 
 on("changed", drawBanners);
-// Not from an editor or a field, where it could lose what was typed.
-screen.addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || leaveEditor || screen.querySelector(":is(input, textarea, select):focus")) return;
+// On the window, as the focus is nowhere once the row that had it is removed.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || screen.hidden || leaveEditor) return;
+  // There it closes a list or a dialog.
+  if (document.querySelector("dialog[open], :is(input:not([type=checkbox]), textarea, select):focus")) return;
   event.preventDefault();
   goBack();
 });

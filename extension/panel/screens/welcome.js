@@ -80,7 +80,10 @@ async function checkModel() {
     moveKey();
   } catch (error) {
     // The panel itself reports a host that cannot be reached.
-    if (ready && !firstRun) fill(body, notice("error", explain(error), actions(button(t("Try again"), checkModel))));
+    if (!ready || firstRun) return;
+    // The composer's model switch has failed too.
+    const again = button(t("Try again"), () => location.reload());
+    fill(body, notice("error", explain(error), actions(again)));
   }
 }
 

@@ -1,6 +1,6 @@
 // Follows the host's tour. Its view is loaded only when there is one.
 
-import { call, listen, watchStatus } from "../host.js";
+import { call, listen, whenReady } from "../host.js";
 
 const TOURING = "touring";
 
@@ -12,7 +12,7 @@ async function show(tour) {
 }
 
 listen("TourChanged", ({ tour }) => show(tour));
-watchStatus(({ state }) => {
+whenReady(() => {
   // A lost host is reported by the panel itself.
-  if (state === "ready" && localStorage.getItem(TOURING)) call("GetTour", {}).then(show, () => {});
+  if (localStorage.getItem(TOURING)) call("GetTour", {}).then(show, () => {});
 });

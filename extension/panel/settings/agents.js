@@ -1,5 +1,5 @@
 import { fill, h } from "../dom.js";
-import { call, listen } from "../host.js";
+import { call, listen, whenReady } from "../host.js";
 import { t } from "../i18n.js";
 import { actions, button, iconButton, list, row, select } from "../ui.js";
 import { deleteButton, paged } from "./common/parts.js";
@@ -37,7 +37,7 @@ export function renderAgentPicker(onChange) {
   };
   listen("AgentsChanged", ({ agents }) => draw(agents));
   // The panel itself reports a host that cannot be reached.
-  call("ListAgents", {}).then(draw, () => {});
+  whenReady(() => call("ListAgents", {}).then(draw, () => {}));
   return holder;
 }
 

@@ -19,12 +19,9 @@ function status({ state, seconds_left }) {
 function pauseButton(paused, conversation) {
   const toggle = () => attempt(() => call("PauseRows", { conversation, paused: !paused }));
   // The widget is drawn again several times a second, so a press and its release may meet different buttons.
+  const onpointerdown = (/** @type {PointerEvent} */ event) => event.button || toggle();
   const onclick = (/** @type {MouseEvent} */ event) => event.detail || toggle();
-  return h(
-    "button",
-    { type: "button", class: "button", onpointerdown: toggle, onclick },
-    paused ? t("Resume") : t("Pause"),
-  );
+  return h("button", { type: "button", class: "button", onpointerdown, onclick }, paused ? t("Resume") : t("Pause"));
 }
 
 /** @param {Wire.RowsProgress} progress @param {{conversation: string}} chat */

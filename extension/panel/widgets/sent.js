@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
+import { wrappingAddresses } from "../ui.js";
 
 /** @param {{rows: {ok: boolean, text: string}[], more: number}} data */
 export function render({ rows, more }) {
@@ -10,7 +11,7 @@ export function render({ rows, more }) {
       "div",
       { class: "sent-line" },
       h("span", { class: `badge ${ok ? "success" : "error"}` }, ok ? t("Sent") : t("Failed")),
-      h("span", { class: "mono" }, text),
+      h("span", { class: "mono" }, wrappingAddresses(text)),
     ),
   );
   return h("div", { class: "hint" }, lines, more > 0 && t("and {count} more", { count: more }));

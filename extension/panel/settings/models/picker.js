@@ -1,7 +1,7 @@
 // The composer's model switch.
 
 import { fill, h } from "../../dom.js";
-import { call, listen } from "../../host.js";
+import { call, listen, whenReady } from "../../host.js";
 import { t } from "../../i18n.js";
 
 /** @param {(choice: Wire.ModelChoice) => unknown} onChange */
@@ -39,8 +39,9 @@ export function renderModelPicker(onChange) {
   async function load() {
     // A mistake in the providers file is reported by the first screen, by Settings and by any task.
     const settings = await call("GetModelSettings", {}).catch(() => null);
-    const isDefault = (/** @type {Wire.ProviderForm} */ form) => Number(form.name === settings?.order[0]);
-    providers = (settings?.providers ?? []).map((saved) => saved.form).sort((a, b) => isDefault(b) - isDefault(a));
+    if (!settings) return;
+    const isDefault = (/** @type {Wire.ProviderForm} */ form) => Number(form.name === settings.order[0]);
+    providers = settings.providers.map((saved) => saved.form).sort((a, b) => isDefault(b) - isDefault(a));
     draw();
   }
 
@@ -63,6 +64,6 @@ export function renderModelPicker(onChange) {
     lists.clear();
     load();
   });
-  load();
+  whenReady(load);
   return picker;
 }
