@@ -15,6 +15,7 @@ from pie_host.protocol.skills import Skill
 from pie_host.tools.targets import spell
 
 # What a model needs to finish a script's job when the page has changed.
+JOINING_WORDS = {"a", "an", "the", "my", "and", "for", "to", "of", "on", "at", "from", "with"}
 REPAIR_TOOLS = ["navigate", "snapshot", "read_page", "click", "type_text", "select", "fill_form", "press_key", "scroll"]
 
 
@@ -47,7 +48,7 @@ def new_skill(steps: list[RecordedStep], end: PageState | None, purpose: str, to
     pressed = [step.target.name for step in steps if step.kind == "click" and step.target]
     purpose = writer.without_inputs(purpose or f"{pressed[-1] if pressed else 'Task'} on {site.partition('//')[2]}")
     recording = Recording(
-        name="-".join(re.findall(r"[^\W_]+", purpose.partition("<")[0].lower())[:3])[:40] or "my-skill",
+        name=_name_for(purpose),
         description=" ".join(purpose.split())[:200],
         script=script,
         parameters=_schema({}, writer.properties),
@@ -55,6 +56,13 @@ def new_skill(steps: list[RecordedStep], end: PageState | None, purpose: str, to
         urls=[f"{site}/*"] if site else [],
     )
     return Draft(recording, writer.passwords)
+
+
+def _name_for(purpose: str) -> str:
+    words = re.findall(r"[^\W_]+", purpose.partition("<")[0].lower())[:3]
+    while words and words[-1] in JOINING_WORDS:
+        words.pop()
+    return "-".join(words)[:40] or "my-skill"
 
 
 def repaired(breakage: Breakage, steps: list[RecordedStep], end: PageState | None) -> Draft | None:
