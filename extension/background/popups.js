@@ -5,6 +5,8 @@ import { answer } from "./host.js";
 import { allowingPopups } from "./site-settings.js";
 import { describeTab, liveTab } from "./tabs.js";
 
+// While Pie waits for the page, the user's new tabs cannot load either.
+const ANSWER_LIMIT_MS = 2000;
 const { onCreatedNavigationTarget } = chrome.webNavigation;
 // One at a time, or each would stop the other's.
 let opening = Promise.resolve();
@@ -25,7 +27,10 @@ async function openOne({ tab, frame }) {
     dealtWith.push(isIt ? fenceLike(opened.tabId, tab) : chrome.tabs.remove(opened.tabId).catch(() => {}));
   };
   const inFrame = (/** @type {() => unknown} */ func) =>
-    chrome.scripting.executeScript({ target: { tabId: tab, frameIds: [frame] }, func });
+    Promise.race([
+      chrome.scripting.executeScript({ target: { tabId: tab, frameIds: [frame] }, func }),
+      new Promise((resolve) => setTimeout(resolve, ANSWER_LIMIT_MS)),
+    ]);
   const openFenced = async () => {
     onCreatedNavigationTarget.addListener(onOpened);
     try {

@@ -1,10 +1,15 @@
+import asyncio
 import json
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from playwright.async_api import Error as PlaywrightError
 
 from pie_host import Pie
 from tests.support.desktop import eventually
+from tests.support.panel import side_panel
 from tests.support.web import OFFLINE_ARGS, Reply
 
 DIRTY = "<script>onbeforeunload = (event) => event.preventDefault()</script>"
@@ -163,3 +168,30 @@ async def test_a_pop_up_cannot_send_its_opener_out_of_the_task_unasked(pie, web,
     await pie.call("click", target="Go")
     await eventually(has_left)
     assert not [hit for hit in web.hits if hit.host == "other.test"]
+
+
+async def test_a_page_that_hangs_as_its_pop_up_opens_does_not_keep_the_users_new_tabs_from_loading(home, web):
+    released = threading.Event()
+    web.add("/hang", lambda _: released.wait(60) and "Over")
+    page = """<button onclick='window.open(`/pick`, `colour`, `width=300`)'>Pick</button><script>
+addEventListener("pie:ask", ({detail}) => {
+  if (!detail.includes("open popup")) return;
+  const request = new XMLHttpRequest();
+  request.open("GET", "/hang", false);
+  request.send();
+})</script>"""
+    news = web.page("News", "other.test")
+    async with side_panel(home, web.page(page)) as panel, Pie.attach() as pie:
+        click = asyncio.create_task(pie.call("click", target="Pick"))
+        try:
+            await eventually(lambda: any(hit.path == "/hang" for hit in web.hits))
+            tab = await panel.tab.context.new_page()
+
+            async def loads():
+                with suppress(PlaywrightError):
+                    return await tab.goto(news)
+
+            await eventually(loads)
+        finally:
+            released.set()
+            await click
