@@ -68,6 +68,8 @@ async function scrollArea(element, way, pause) {
     element?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     return nextFrame();
   }
+  if (document.contentType === "application/pdf")
+    throw new PageError("Pie cannot scroll Chrome's PDF viewer. read_page has all of its text.");
   const area = scrollerOf(element, way);
   const moved = shiftView(area, way);
   await nextFrame();

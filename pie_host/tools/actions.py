@@ -98,8 +98,11 @@ async def scroll(context: Context, args: ScrollArguments) -> Plan:
     page, direction = await context.workspace.page(), args.direction or "down"
 
     async def run() -> Output:
+        settled = await page.top.call(Perform(moves=[Move(kind="scroll", text=direction)]))
+        if settled.failure:
+            raise PieError(settled.failure.message, settled.failure.code)
         progress = Progress()
-        progress.add(await page.top.call(Perform(moves=[Move(kind="scroll", text=direction)])))
+        progress.add(settled)
         return await tell_outcome(context, progress)
 
     step = Step(verb="read", place=await current_place(context))

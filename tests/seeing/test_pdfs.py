@@ -30,6 +30,7 @@ async def test_a_pdf_behind_a_login_is_read_in_pieces_on_arrival(pie, web, monke
     arrival = await pie.call("navigate", url=web.add("/invoice", invoice))
     assert "## Page 1\nInvoice 17\n\n## Page 2\nTotal 240" in arrival.text
     assert "## Page 2\nTotal 240" in (await pie.call("snapshot", search="total")).text
+    assert "read_page has all" in (await pie.call("scroll", direction="down")).text
 
 
 async def test_a_pdf_in_a_frame_is_read(see, pie, web):
