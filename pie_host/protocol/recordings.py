@@ -8,6 +8,8 @@ from pie_host.protocol.base import BrowserEvent, BrowserRequest, HostRequest, Js
 from pie_host.protocol.elements import Secrecy
 from pie_host.protocol.programs import PageState
 
+MAX_STEPS = 500
+
 
 class Landmark(Wire):
     """An element, in the words by which a script finds it again."""

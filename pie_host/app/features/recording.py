@@ -9,14 +9,15 @@ from pie_host.app.feature import Feature, handles
 from pie_host.app.features.secrets import Secrets
 from pie_host.app.features.skills import Skills
 from pie_host.app.programs.drafts import Breakage, Draft, new_skill, repaired
-from pie_host.app.programs.hand_recorder import MAX_STEPS, HandRecorder
+from pie_host.app.programs.hand_recorder import HandRecorder
 from pie_host.app.programs.task_recorder import TaskRecorder
+from pie_host.guard.secrets import hide
 from pie_host.programs.source import Source
 from pie_host.programs.writing import Password, request_for
 from pie_host.protocol.browser import GetTab
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.programs import CheckPage
-from pie_host.protocol.recordings import RecordedStep, Recording, SaveRecording
+from pie_host.protocol.recordings import MAX_STEPS, RecordedStep, Recording, SaveRecording
 from pie_host.protocol.skills import Author, SkillDraft
 from pie_host.protocol.tasks import Outcome, Suggest, Suggestion
 from pie_host.protocol.transcript import NoticeItem, StepItem, WidgetItem
@@ -77,7 +78,8 @@ class Recordings(Feature):
             # It only looked something up, so the script's answer is the page that it reached.
             steps = [*steps, RecordedStep(kind="call", tool="read_page", before=end)]
         tools = (recorder.tools - META_TOOLS) & set(await self.host.feature(Skills).tool_names())
-        draft = repaired(breakage, steps, end) if breakage else new_skill(steps, end, task.request.text, tools)
+        purpose = hide(task.request.text, task.context.guard.hidden_from_model())
+        draft = repaired(breakage, steps, end) if breakage else new_skill(steps, end, purpose, tools)
         if draft:
             self._offer(task, draft, shown=bool(self.host.panels or breakage))
 

@@ -14,8 +14,8 @@ from pie_host.protocol.recordings import RecordedStep, Recording
 from pie_host.protocol.skills import Skill
 from pie_host.tools.targets import spell
 
-# What a model needs to finish a script's job when the page has changed.
 JOINING_WORDS = {"a", "an", "the", "my", "and", "for", "to", "of", "on", "at", "from", "with"}
+# What a model needs to finish a script's job when the page has changed.
 REPAIR_TOOLS = ["navigate", "snapshot", "read_page", "click", "type_text", "select", "fill_form", "press_key", "scroll"]
 
 

@@ -10,9 +10,7 @@ from pie_host.browser.page import Frame
 from pie_host.protocol.browser import ListFrames
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.programs import CheckPage, PageState
-from pie_host.protocol.recordings import FollowedFrameLoaded, FollowTab, RecordedStep, UserActed, WatchUser
-
-MAX_STEPS = 500
+from pie_host.protocol.recordings import MAX_STEPS, FollowedFrameLoaded, FollowTab, RecordedStep, UserActed, WatchUser
 
 
 class HandRecorder:

@@ -6,12 +6,11 @@ from dataclasses import replace
 from itertools import takewhile
 
 from pie_host.agent.gate import CallRecord, Gate
-from pie_host.app.programs.hand_recorder import MAX_STEPS
 from pie_host.protocol.acting import Aim
 from pie_host.protocol.base import Json
 from pie_host.protocol.errors import PieError
 from pie_host.protocol.programs import CheckPage
-from pie_host.protocol.recordings import DescribeElements, Landmark, RecordedStep
+from pie_host.protocol.recordings import MAX_STEPS, DescribeElements, Landmark, RecordedStep
 from pie_host.tools.checks import page_state
 from pie_host.tools.context import Context
 from pie_host.tools.forms import Value, find_field
