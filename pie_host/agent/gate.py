@@ -52,6 +52,7 @@ class CallRecord:
     # Whether it needed a card, and the steps that ran, with those that only running revealed.
     asked: bool = False
     steps: list[Step] = field(default_factory=list)
+    caveat: str = ""
 
 
 @dataclass
@@ -142,7 +143,7 @@ class Gate:
             raise
         notes, self.watch.holding.notes = self.watch.holding.notes, []
         lines = "\n".join([*notes, *map(str, progress.receipts), output.text])
-        text, data = hide([lines, output.data], state.hidden_from_model())
+        text, data, caveat = hide([lines, output.data, output.caveat], state.hidden_from_model())
         wrapped = wrap_untrusted(output.source or "page", text) if output.source or progress.receipts else text
         result = ToolResult(ok=output.ok, text=wrapped, images=output.images, data=data)
         item.result, item.milliseconds = hide(text, state.hidden_from_record()), (time.perf_counter() - started) * 1000
@@ -153,7 +154,15 @@ class Gate:
         committed, asked = self._commits > commits_before, self.approver.cards_shown > cards_before
         rejected = item.status == "rejected"
         record = CallRecord(
-            progress.action, progress.facts, result, rejected, progress.receipts, committed, asked, progress.steps
+            progress.action,
+            progress.facts,
+            result,
+            rejected,
+            progress.receipts,
+            committed,
+            asked,
+            progress.steps,
+            caveat,
         )
         for observe in self.observers:
             observe(record)

@@ -27,6 +27,8 @@ class Collected:
     # Why it ended early, if it did.
     note: str = ""
     failed: bool = False
+    # A control that might have led to more rows was left alone.
+    in_doubt: bool = False
 
 
 async def find_lists(context: Context) -> list[tuple[Frame, Listing]]:
@@ -59,7 +61,7 @@ class Collector:
         rows, window = await self._read_page()
         check_first(rows)
         got = Collected(list(rows), 1, IN_BACKGROUND if window.hidden and not window.next else "")
-        got.note = self._doubt(window) or got.note
+        got.note = (doubt := self._doubt(window)) or got.note
         try:
             if all_pages and window.back:
                 await self._rewind(window)
@@ -73,6 +75,7 @@ class Collector:
             got.note = f"Stopped at the limit of {self.limit:,} rows."
         elif (window.next or window.back) and not all_pages:
             got.note = "There are more pages: pass file or all_pages."
+        got.in_doubt = all_pages and bool(doubt) and got.note == doubt
         del got.records[self.limit :]
         return got
 

@@ -36,6 +36,8 @@ class Output:
     images: list[Image] = field(default_factory=list)
     data: Any = None
     ok: bool = True
+    # Why `data` may not be all. A script gets only that, so this joins what it prints.
+    caveat: str = ""
     # A second stage that only running revealed, such as a confirm(). It passes the guard too.
     follow_up: "Callable[[], Awaitable[Plan]] | None" = None
 

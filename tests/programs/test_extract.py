@@ -224,3 +224,11 @@ async def test_an_empty_table_gives_no_rows_and_not_the_links_beside_it(pie, web
     await pie.open(web.page(f"<table><tr><th>Order<th>Total<tr><td colspan=2>No orders yet</table>{links}"))
     result = await pie.call("extract", file="orders.csv", columns=["Order", "Order (link)"])
     assert result.ok and result.data == saved(result) == [] and "No orders yet" in result.text
+
+
+async def test_a_script_says_so_when_a_next_button_was_left_alone(pie, web):
+    table = "<table><tr><th>Item<th>Price<tr><td>Tea<td>2<tr><td>Jam<td>3</table>"
+    await pie.open(web.page(f"{table}<label>Address <input></label><p><button>Next</button>"))
+    result = await pie.call("run_python", code="len(extract(all_pages=True))")
+    assert result.ok and '"Next" was not clicked' in result.text
+    assert "not clicked" not in (await pie.call("run_python", code="len(extract())")).text

@@ -83,7 +83,8 @@ class Extraction(Feature):
             for number, (_, other) in enumerate(found[: OTHER_LISTS + 1], 1)
             if other is not listing and other.count and other.score >= LEAST_SCORE
         ]
-        return Output("\n".join(lines), data=[dict(zip(columns, row, strict=True)) for row in rows], ok=not got.failed)
+        data = [dict(zip(columns, row, strict=True)) for row in rows]
+        return Output("\n".join(lines), data=data, ok=not got.failed, caveat=lines[0] * got.in_doubt)
 
 
 def _chosen(wanted: Columns, records: list[Record], listing: Listing) -> dict[str, str]:

@@ -107,6 +107,8 @@ class Runner:
             # What the gate refuses is in Pie's own words, and no page is to blame for it.
             self.misfit = message if call.name in PAGE_ACTIONS and WRAPPED.match(result.text) else ""
             raise PieError(message)
+        if record and record.caveat:
+            self.printed.add(f"{record.caveat}\n")
         if not (record and record.facts and self._saved):
             return
         self.steps = [*self.steps[-19:], record.facts.summary]
