@@ -30,7 +30,10 @@ function markedAs(element, list) {
   const marks = apartFrom(element, list).map((at) =>
     ["class", "id", "aria-label", "aria-current", "data-testid"].map((name) => at.getAttribute(name)).join(" "),
   );
-  const said = marks.map((words, at) => (at ? words : `${words} ${element.getAttribute("href")?.split("?")[1]}`));
+  const address = element.getAttribute("href") ?? "";
+  // Beside a page number, the other values are what the user sought, such as "step ladder".
+  const query = (PAGED_ADDRESS.test(address) ? address.replace(/=[^&]*/g, "") : address).split("?")[1];
+  const said = marks.map((words, at) => (at ? words : `${words} ${query}`));
   const mark = said.find((words) => PAGER_MARKS.test(words) || OTHER_MARKS.test(words));
   return mark && (OTHER_MARKS.test(mark) ? "other" : "pager");
 }
@@ -156,13 +159,27 @@ function waysAmong(all, current) {
   return { next, back: back || null };
 }
 
+/** A first page's address often has no number, so only the links beside it tell that it is the pager's.
+ * @param {PagerControl} link @param {PagerControl[]} sure @param {PageList} list */
+function leadsToFirstPage({ control, name }, sure, list) {
+  if (!(control instanceof HTMLAnchorElement) || !/^[^#]/.test(control.getAttribute("href") ?? "")) return false;
+  if (![PREVIOUS_WORDS, FIRST_WORDS, PAGE_NUMBER].some((words) => words.test(name))) return false;
+  const isItsNeighbour = (/** @type {PagerControl} */ { control: other }) =>
+    other instanceof HTMLAnchorElement &&
+    other.href.startsWith(control.origin + control.pathname) &&
+    barOf(other, list).some((node) => node.contains(control));
+  return markedAs(control, list) !== "other" && sure.some(isItsNeighbour);
+}
+
 /** @param {PageList} list */
 function pagerOf(list) {
   const current = currentPage(list);
   const all = controlsAround(list, current);
   // Where the list plainly has a pager, any other Next is something else's, even once that pager's is disabled.
   const sure = all.filter(({ trust }) => trust === "sure");
-  const own = sure.length ? sure : all.filter(({ trust }) => trust === "likely");
+  const own = all.filter((each) =>
+    sure.length ? sure.includes(each) || leadsToFirstPage(each, sure, list) : each.trust === "likely",
+  );
   const { next, back } = waysAmong(own, current);
   const doubted = waysAmong(sure.length ? [] : all.filter(({ trust }) => trust === "doubted"), current);
   return {
