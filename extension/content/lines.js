@@ -42,7 +42,8 @@ class PageLines {
   /** Begins the line of a grid's row, or of a part of one. @param {Element} row @param {number} top */
   beginGridRow(row, top) {
     this.add(LINE_BREAK);
-    this.gridRows.set(this.add(""), { grid: row.closest(TABLES), number: Number(row.ariaRowIndex), top });
+    const grid = nearest(row, (at) => at.matches(TABLES));
+    this.gridRows.set(this.add(""), { grid, number: Number(row.ariaRowIndex), top });
   }
 
   /** @param {number} start */

@@ -110,7 +110,8 @@ function tableList(table, lastNames) {
   const isHeading = (/** @type {Element[]} */ cells) =>
     cells.every((cell) => cell.matches("th, thead td, [role=columnheader]") || !cell.textContent?.trim()) &&
     cells.some((cell) => cell.matches("th, thead td, [role=columnheader]"));
-  const firstData = grid.findIndex((cells, y) => cells.length && !isHeading(cells) && (y || !hasBoldHeadings(grid)));
+  const startsBold = lastNames.length !== grid[0]?.length && hasBoldHeadings(grid);
+  const firstData = grid.findIndex((cells, y) => cells.length && !isHeading(cells) && (y || !startsBold));
   const headings = firstData < 0 ? grid : grid.slice(0, firstData);
   const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
   const spansAll = (/** @type {Element[]} */ cells) => width > 1 && new Set(cells).size <= 1 && cells.length !== 1;

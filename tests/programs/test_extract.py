@@ -122,6 +122,21 @@ async def test_a_grid_with_pinned_columns_is_read_as_it_is_drawn(pie, web):
     assert (await pie.call("extract")).data == [dict(zip(["Name", "City", "Age"], row, strict=True)) for row in rows]
 
 
+async def test_two_grids_whose_rows_are_components_are_not_mixed(pie, web):
+    def grid(name):
+        rows = (f"<div role=row aria-rowindex={n}><span role=gridcell>{name} {n}</span></div>" for n in (1, 2))
+        parts = (f"<x-row><template shadowrootmode=open>{row}</template></x-row>" for row in rows)
+        return f"<h2>{name}</h2><div role=grid>{''.join(parts)}</div>"
+
+    await pie.open(web.page(grid("Paid") + grid("Owed")))
+    assert re.findall(r"(?:Paid|Owed) \d", (await pie.call("snapshot")).text) == [
+        "Paid 1",
+        "Paid 2",
+        "Owed 1",
+        "Owed 2",
+    ]
+
+
 async def test_a_grid_that_draws_only_some_rows_says_so(pie, web):
     await pie.open(web.page(pinned_grid(stated_rows=900)))
     assert "more rows than it draws" in (await pie.call("read_page")).text
@@ -150,6 +165,7 @@ NOT_PAGERS = {
     "fields": f"{TABLE}<label>Note <textarea></textarea></label><div>{BUTTONS}</div>",
     "a carousel": f"{TABLE}<div class=carousel>{BUTTONS}</div>",
     "a manual": f"{TABLE}<a rel=next href=/usage.html>Usage</a>",
+    "a step's link": f"{TABLE}<a href='?page=order&step=3'>Next</a>",
     "another table": f"{TABLE}<section><table><tr><th>C<tr><td>1<tr><td>2</table><p class=pager>{BUTTONS}</section>",
     "the last page": f"{TABLE}<p class=pagination><button disabled>Next page</button></p><p>{BUTTONS}",
 }
@@ -189,6 +205,22 @@ async def test_the_lists_own_pager_is_followed_both_ways(pie, web, html):
     assert [row["Page"] for row in (await pie.call("extract", all_pages=True)).data] == ["1", "2", "3"]
 
 
+@pytest.mark.parametrize(("search", "start"), [("tea", 3), ("step+ladder", 1)])
+async def test_a_pagers_links_count_whatever_is_sought_and_if_the_first_has_no_number(pie, web, search, start):
+    def address(page):
+        return f"/list?q={search}" + f"&page={page}" * (page > 1)
+
+    def page(hit):
+        now = int(hit.query.get("page", 1))
+        links = [f"<a href='{address(now - 1)}'>Previous</a>"] * (now > 1)
+        links += [f"<a href='{address(now + 1)}'>Next</a>"] * (now < 3)
+        return f"<table><tr><th>Page<th>Word<tr><td>{now}<td>x</table><p>{' '.join(links)}"
+
+    web.add("/list", page)
+    await pie.open(web.origin() + address(start))
+    assert [row["Page"] for row in (await pie.call("extract", all_pages=True)).data] == ["1", "2", "3"]
+
+
 async def test_a_doubted_pager_is_followed_once_it_is_named(pie, web):
     await pie.open(web.page(f"<form>{ROWS}{TURNERS}</form>{PAGED}"))
     result = await pie.call("extract", next="Next")
@@ -205,6 +237,12 @@ async def test_bold_headings_name_the_columns_and_code_is_no_list(pie, web):
     code = "<div><pre><span class=k>if</span> <span class=n>a</span> <span class=o>:</span></pre></div>" * 30
     await pie.open(web.page(f"<table><tr><td><b>Name</b><td><b>Cups</b><tr><td><b>Tea</b><td>4</table>{code}"))
     assert (await pie.call("extract")).data == [{"Name": "Tea", "Cups": "4"}]
+
+
+async def test_a_bold_first_row_under_a_fixed_header_is_a_row(pie, web):
+    rows = "<tr><td><b>Ada</b><td><b>Unread</b><tr><td>Bo<td>Lunch<tr><td>Cy<td>Notes"
+    await pie.open(web.page(f"<table><tr><th>From<th>Subject</table><table>{rows}</table>"))
+    assert (await pie.call("extract")).data[0] == {"From": "Ada", "Subject": "Unread"}
 
 
 async def test_an_articles_sections_do_not_outrank_its_table(pie, web):
