@@ -216,3 +216,15 @@ async def test_a_password_column_is_masked_in_the_results_also_when_every_row_is
     assert [hit.form["word"] for hit in web.writes] == ["hunter-1", "hunter-2", "hunter-3"]
     run = await pie.run(skill, rows=results(run))
     assert "Line 2" in run.answer and "'Pass'" in run.answer and len(web.writes) == 3
+
+
+async def test_a_cell_that_happens_to_equal_a_password_does_not_make_its_column_secret(
+    pie, web, cards, write_skill, tmp_path
+):
+    cards.default = "approve"
+    await pie.open(web.add("/form", FORM.format("/save").replace("<button>", f"{PASSWORD}<button>")))
+    skill = write_skill('fill_form({"Name": params["Name"], "Password": params["Pin"]}, submit="Save")')
+    (lockers := tmp_path / "lockers.csv").write_text("Name,Pin\n1001,1002\n1002,7777\n1003,1003\n1004,8888\n")
+    rows = list(csv.DictReader(results(await pie.run(skill, rows=lockers)).read_text("utf-8-sig").splitlines()))
+    assert [row["Name"] for row in rows] == ["1001", "1002", "••••••", "1004"]
+    assert {row["Pin"] for row in rows} == {"••••••"}

@@ -74,6 +74,7 @@ class RowRun:
         self._line = book.lines[0]
         self._calls: list[CallRecord] = []
         self._claimed = False
+        self._earlier_secrets: set[str] = set()
 
     def pause(self, paused: bool) -> None:
         self._going.clear() if paused else self._going.set()
@@ -84,6 +85,7 @@ class RowRun:
         guard = self._task.context.guard
         guard.supply(value for line in self._book.lines for value in line.row.cells.values())
         guard.typed_secrets |= next(filter(None, map(self._book.secrets_of, self._book.lines)), set())
+        self._earlier_secrets = set(guard.typed_secrets)
         approved, failures = False, 0
         with self._in_charge():
             for line in self._book.pending:
@@ -116,7 +118,7 @@ class RowRun:
             yield
         finally:
             # Stop can end a call that has typed a secret before any observer hears of it.
-            self._book.note_secrets(self._line, context.guard.typed_secrets)
+            self._note_secrets()
             gate.end_batch()
             gate.observers.remove(self._note)
             gate.before_commit.remove(self._claim)
@@ -154,6 +156,7 @@ class RowRun:
         elif not self._user.shows_steps:
             self._first_secrets = set(guard.typed_secrets)
         guard.typed_secrets |= self._book.secrets_of(line)
+        self._earlier_secrets = set(guard.typed_secrets)
         self._line, self._calls, self._claimed = line, [], False
 
     def _as_note(self, text: str) -> str:
@@ -200,7 +203,11 @@ class RowRun:
 
     def _note(self, record: CallRecord) -> None:
         self._calls.append(record)
-        self._book.note_secrets(self._line, self._task.context.guard.typed_secrets)
+        self._note_secrets()
+
+    def _note_secrets(self) -> None:
+        """One that was known before this row may equal any of its cells by chance, as a PIN does an id."""
+        self._book.note_secrets(self._line, self._task.context.guard.typed_secrets - self._earlier_secrets)
 
     def _params_of(self, line: Line) -> Json:
         given = {fold(name): (name, value) for name, value in self._params.items()}
