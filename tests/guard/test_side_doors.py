@@ -83,6 +83,8 @@ async def test_the_start_page_of_a_schedule_that_the_model_wrote_cannot_redirect
     await panel.send("Watch it")
     await panel.decide("approve")
     await panel.idle()
+    await panel.page.get_by_role("button", name="Needs you").click()
+    assert web.origin("mail.test") in await panel.decide("reject")
 
     async def finished():
         [schedule] = await panel.call("ListSchedules")
