@@ -17,7 +17,11 @@ class LateRequests:
     busy = False
 
     def __init__(self, context: Context, action: Action, refusals: Refusals) -> None:
-        self._state = replace(context.guard, supplied=set(), secret_values={}, typed_secrets=set())
+        guard = context.guard
+        # A grant's endpoint has a star for a row's value, and matches only while the rows are known.
+        supplied = guard.supplied if any(grant.startswith("write ") for grant in guard.grants) else set()
+        # A session may end during a call, whose approval must not outlast it.
+        self._state = replace(guard, supplied=supplied, covered=[], secret_values={}, typed_secrets=set())
         self._user = context.user
         self._action = action
         self._refusals = refusals
