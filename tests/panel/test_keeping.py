@@ -59,6 +59,28 @@ async def test_an_unfinished_edit_outlasts_the_panel(panel, model):
     await expect(panel.input).to_have_value("A draft")
 
 
+async def test_a_draft_sent_while_an_edit_is_restored_does_not_replace_the_edited_message(panel, model):
+    model.script("Paris.", "Rome.")
+    await panel.send("France?")
+    await panel.answer()
+    await panel.input.fill("A draft")
+    await panel.page.get_by_role("button", name="Edit and resend").click()
+    await panel.input.fill("Italy?")
+    host = await panel.desktop.host()
+    host.suspend()
+    try:
+        await panel.page.reload()
+        await expect(panel.input).to_have_value("A draft")
+        await panel.input.press("Enter")
+    finally:
+        host.resume()
+    await expect(panel.input).to_have_value("Italy?")
+    await expect(panel.page.locator("#send")).not_to_have_attribute("aria-busy", "true")
+    await panel.input.press("Enter")
+    await expect(panel.answers).to_have_text(["Rome."])
+    assert "A draft" not in str(model.requests)
+
+
 async def test_a_draft_outlasts_a_conversation_that_is_gone(panel):
     await panel.page.evaluate("""async () => {
       const { writeDraft, writeDraftFiles, readDraftFiles } = await import("./composer/drafts.js");

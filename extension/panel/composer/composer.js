@@ -138,7 +138,7 @@ function deliver(text) {
 
 /** The draft is cleared only once the host has saved it. */
 async function submit() {
-  const [typed, typedIn] = [input.value, draftKey];
+  const [typed, typedIn, edited] = [input.value, draftKey, editing?.item];
   if (typed.length > MOST_CHARACTERS) throw new Error(t("That is too long for a message. Attach it as a file."));
   suggestions.close();
   const question = t("Send the API key too? The model would get it, and the conversation would keep it unencrypted.");
@@ -146,7 +146,8 @@ async function submit() {
   dismissToast();
   // Its mode, and any question that this answers, are known only once it has loaded.
   if (session.started) await open(session.id);
-  if (typedIn !== draftKey) return;
+  // Loading may have restored an edit, whose message this text must not replace.
+  if (typedIn !== draftKey || edited !== editing?.item) return;
   const [sentFiles, delivered] = [files.list, deliver(typed.trim())];
   const { id } = session;
   await delivered;
