@@ -1,6 +1,8 @@
 import asyncio
 import csv
+import os
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,8 @@ from pie_host.app.programs import runner
 from pie_host.protocol.base import new_id
 from pie_host.protocol.programs import PauseRows
 from pie_host.protocol.tasks import StartTask
+from pie_host.store.conversation import Conversation
+from pie_host.store.database import Database
 from tests.programs.customers import as_stored, customers, record_skill, write_rows
 from tests.soak.rows import soak
 from tests.support.django_site import django_site
@@ -228,3 +232,19 @@ async def test_a_cell_that_happens_to_equal_a_password_does_not_make_its_column_
     rows = list(csv.DictReader(results(await pie.run(skill, rows=lockers)).read_text("utf-8-sig").splitlines()))
     assert [row["Name"] for row in rows] == ["1001", "1002", "••••••", "1004"]
     assert {row["Pin"] for row in rows} == {"••••••"}
+
+
+async def test_a_later_rows_password_is_not_kept_in_a_question(pie, web, cards, write_skill, tmp_path, monkeypatch):
+    monkeypatch.setattr(pie, "on_question", lambda question: "Yes")
+    cards.default = "approve"
+    await pie.open(web.add("/form", FORM.format("/save").replace("<button>", f"{PASSWORD}<button>")))
+    skill = write_skill(
+        'fill_form({"Name": params["Name"], "Password": params["Pass"]}, submit="Save")\n'
+        'if params["Name"] == "Bob":\n    ask_user("Did " + params["Pass"] + " work?")'
+    )
+    (logins := tmp_path / "logins.csv").write_text("Pass,Name\nhunter-1,Ada\nhunter-2,Bob\nhunter-3,Eve\n")
+    run = await pie.run(skill, rows=logins)
+    assert outcomes(run) == ["done"] * 3
+    with closing(Database(Path(os.environ["PIE_HOME"]))) as database:
+        stored = str(Conversation(database, run.conversation).items())
+    assert "hunter" not in stored and "Did •••••• work?" in stored

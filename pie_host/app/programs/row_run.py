@@ -69,7 +69,7 @@ class RowRun:
         self._seconds_per_row: float | None = None
         self._at_start = True
         self._redirected = False
-        self._first_secrets: set[str] = set()
+        self._stored_secrets: set[str] = set()
         # These describe the row in hand.
         self._line = book.lines[0]
         self._calls: list[CallRecord] = []
@@ -150,11 +150,13 @@ class RowRun:
 
     def _turn_to(self, line: Line) -> None:
         guard = self._task.context.guard
-        # Masking takes longer with each secret, and only the first row's steps are stored.
-        if self._first_secrets:
-            guard.typed_secrets = set(self._first_secrets)
+        # Masking takes longer with each secret. Only the first row's steps are stored, and any row's questions.
+        if any(call.action.tool == "ask_user" for call in self._calls):
+            self._stored_secrets |= guard.typed_secrets
+        if self._stored_secrets:
+            guard.typed_secrets = set(self._stored_secrets)
         elif not self._user.shows_steps:
-            self._first_secrets = set(guard.typed_secrets)
+            self._stored_secrets = set(guard.typed_secrets)
         guard.typed_secrets |= self._book.secrets_of(line)
         self._earlier_secrets = set(guard.typed_secrets)
         self._line, self._calls, self._claimed = line, [], False
