@@ -100,7 +100,11 @@ async function answerAgain([asked, ...since]) {
 
 /** @param {Wire.NoticeItem} item */
 export function drawNotice({ level, text, code, until }) {
-  const resume = () => call("ResumeTask", { task: taskFor(t("Carry on with the task.")) });
+  const resume = () => {
+    // The next item hides this button, and the focus would be nowhere.
+    input.focus();
+    return call("ResumeTask", { task: taskFor(t("Carry on with the task.")) });
+  };
   const fixable = FIXED_IN_SETTINGS.includes(code);
   const offers = [
     fixable && button(t("Open Settings"), () => openSettings("models"), "primary"),

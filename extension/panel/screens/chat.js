@@ -59,7 +59,7 @@ function draw() {
     others.map((other) => needsYou(other)),
     stateBanner(),
   );
-  // Resume, Try again and the banners go once they have done their work.
+  // The banners go once they have done their work.
   if (focused && !focused.checkVisibility()) input.focus();
   // A card comes forward by itself only when that interrupts nothing.
   if (fresh && !isBusy() && !input.value) attempt(() => open(fresh.id));
