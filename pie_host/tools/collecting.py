@@ -61,30 +61,31 @@ class Collector:
         rows, window = await self._read_page()
         check_first(rows)
         got = Collected(list(rows), 1, IN_BACKGROUND if window.hidden and not window.next else "")
-        got.note = (doubt := self._doubt(window)) or got.note
+        last = window
         try:
             if all_pages and window.back:
                 await self._rewind(window)
                 rows, window = await self._read_page()
                 got.records, got.note = list(rows), ""
             if all_pages:
-                await self._read_on(got, window)
+                last = await self._read_on(got, window)
         except PieError as error:
             got.note, got.failed = f"INCOMPLETE: {error}", True
         if len(got.records) >= self.limit and not got.failed:
             got.note = f"Stopped at the limit of {self.limit:,} rows."
         elif (window.next or window.back) and not all_pages:
             got.note = "There are more pages: pass file or all_pages."
-        got.in_doubt = all_pages and bool(doubt) and got.note == doubt
+        elif not got.failed and (doubt := self._doubt(window, last)):
+            got.note, got.in_doubt = doubt, all_pages
         del got.records[self.limit :]
         return got
 
-    def _doubt(self, window: ListWindow) -> str:
-        if window.doubted_next and not self.next_target:
-            name = json.dumps(window.doubted_next, ensure_ascii=False)
+    def _doubt(self, first: ListWindow, last: ListWindow) -> str:
+        if last.doubted_next and not self.next_target:
+            name = json.dumps(last.doubted_next, ensure_ascii=False)
             return f"{name} was not clicked, as it may not be this list's. If it turns its pages, pass next={name}."
-        if window.doubted_back:
-            name = json.dumps(window.doubted_back, ensure_ascii=False)
+        if first.doubted_back:
+            name = json.dumps(first.doubted_back, ensure_ascii=False)
             return f"{name} was not clicked, as it may not be this list's. If it is, earlier pages are left out."
         return ""
 
@@ -97,7 +98,8 @@ class Collector:
             await self._turn_page(window.back)
             window = await self._read_window(None)
 
-    async def _read_on(self, got: Collected, window: ListWindow) -> None:
+    async def _read_on(self, got: Collected, window: ListWindow) -> ListWindow:
+        """Returns the last page."""
         previous = list(got.records)
         visited = {_mark(previous)}
         while (target := self.next_target or window.next) and len(got.records) < self.limit:
@@ -112,6 +114,7 @@ class Collector:
             # "Load more" keeps the earlier rows on the page.
             got.records += rows[len(previous) :] if rows[: len(previous)] == previous else rows
             previous, got.pages = rows, got.pages + 1
+        return window
 
     async def _read_page(self) -> tuple[list[Record], ListWindow]:
         rows: list[ListRow] = []

@@ -270,3 +270,11 @@ async def test_a_script_says_so_when_a_next_button_was_left_alone(pie, web):
     result = await pie.call("run_python", code="len(extract(all_pages=True))")
     assert result.ok and '"Next" was not clicked' in result.text
     assert "not clicked" not in (await pie.call("run_python", code="len(extract())")).text
+
+
+async def test_a_next_button_that_is_left_alone_on_a_later_page_is_named_too(pie, web):
+    table = "<table><tr><th>Item<th>Price<tr><td>Tea {0}<td>2<tr><td>Jam {0}<td>3</table>"
+    web.add("/more", f"{table.format(2)}<label>Address <input></label><p><button>Next</button>")
+    await pie.open(web.page(f"{table.format(1)}<a href=/more>Next</a>"))
+    text = (await pie.call("extract", all_pages=True)).text
+    assert '4 rows from 2 pages. "Next" was not clicked' in text
