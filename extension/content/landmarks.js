@@ -12,7 +12,7 @@ function landmarkContext(element) {
   const ofRow = row && role !== "radio" && !row.closest("nav li") ? leadingWords(row, element) : "";
   if (ofRow && ofRow !== name) return ofRow;
   const twins = [...document.querySelectorAll(element.localName)].filter(
-    (other) => other !== element && isRendered(other) && roleOf(other) === role && nameOf(other) === name,
+    (other) => other !== element && once(isRendered, other) && roleOf(other) === role && nameOf(other) === name,
   );
   for (const box of lineage(parentOf(element))) {
     if (box === document.body || twins.some((twin) => box.contains(twin))) break;

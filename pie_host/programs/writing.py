@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from pie_host.programs.source import fold
 from pie_host.protocol.base import Json
@@ -43,7 +45,12 @@ class Writer:
         # By the placeholder that stands in the script until the password is saved.
         self.passwords: dict[str, Password] = {}
         self._spell = spell
-        self._values: dict[str, object] = dict(known or {})
+        self._values: dict[str, object] = {}
+        # The inputs' folded names, and their names by folded value.
+        self._taken: set[str] = set()
+        self._holding: defaultdict[str, list[str]] = defaultdict(list)
+        for name, value in (known or {}).items():
+            self._add_input(name, value)
         self._known = set(self._values)
         self._old_script = old_script
         self._fields: dict[str, str] = {}
@@ -120,7 +127,7 @@ class Writer:
         self._fields[key] = text
 
     def _parameter(self, label: str, value: object, section: str = "") -> str:
-        same = [name for name, held in self._values.items() if value and fold(held) == fold(value)]
+        same = self._holding[fold(value)] if value else []
         reused = [name for name in same if fold(name) == fold(label)]
         if not isinstance(value, bool):
             reused += [name for name in same if name in self._known or REPEATS.search(label)]
@@ -131,14 +138,18 @@ class Writer:
         return f"params[{_literal(self._new_parameter(label, value, section))}]"
 
     def _new_parameter(self, label: str, value: object, section: str) -> str:
-        taken = set(map(fold, self._values))
-        choices = [label, f"{_label(section)} {label}".strip(), *(f"{label} {n}" for n in range(2, len(taken) + 3))]
-        name = next(choice for choice in choices if fold(choice) not in taken)
-        self._values[name] = value
+        choices = chain([label, f"{_label(section)} {label}".strip()], (f"{label} {n}" for n in count(2)))
+        name = next(choice for choice in choices if fold(choice) not in self._taken)
+        self._add_input(name, value)
         self.properties[name] = {"type": {bool: "boolean", list: "array"}.get(type(value), "string")}
         if isinstance(value, bool):
             self.properties[name]["default"] = value
         return name
+
+    def _add_input(self, name: str, value: object) -> None:
+        self._values[name] = value
+        self._taken.add(fold(name))
+        self._holding[fold(value)].append(name)
 
     def _target(self, target: Landmark, role: str | None = None) -> str:
         if target.verbatim:
