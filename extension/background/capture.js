@@ -3,6 +3,7 @@
 import { PieError } from "../shared/peer.js";
 import { answer } from "./host.js";
 import { liveTab } from "./tabs.js";
+import { sleep } from "./timing.js";
 
 // Chrome refuses a third capture within a second.
 const CAPTURE_GAP_MS = 550;
@@ -15,7 +16,7 @@ let nextCapture = 0;
 async function captureTab(id) {
   const wait = Math.max(0, nextCapture - Date.now());
   nextCapture = Date.now() + wait + CAPTURE_GAP_MS;
-  if (wait) await new Promise((resolve) => setTimeout(resolve, wait));
+  if (wait) await sleep(wait);
   let switched = false;
   const onSwitch = () => {
     switched = true;

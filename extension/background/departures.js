@@ -2,6 +2,7 @@
 
 import { answer } from "./host.js";
 import { arrival, navigationCount } from "./navigation.js";
+import { within } from "./timing.js";
 
 const START_LIMIT_MS = 1000;
 const DOWNLOAD_LIMIT_MS = 30_000;
@@ -58,10 +59,7 @@ answer("AskToLeave", async ({ tab, force }) => {
     func: (detail) => dispatchEvent(new CustomEvent("pie:leave", { detail, cancelable: true })),
   });
   // A page that Pie cannot enter, or that is stuck, has no say.
-  const answers = await Promise.race([
-    asking.catch(() => []),
-    new Promise((resolve) => setTimeout(resolve, START_LIMIT_MS, [])),
-  ]);
+  const answers = (await within(START_LIMIT_MS, asking).catch(() => [])) ?? [];
   return answers.every((/** @type {{result?: boolean}} */ { result }) => result !== false);
 });
 

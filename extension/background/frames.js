@@ -7,6 +7,7 @@ import { isNavigating, navigationCount } from "./navigation.js";
 import { isPanelOpen } from "./panels.js";
 import { scriptsFetched, watchScripts } from "./scripts.js";
 import { isFrozen, liveTab } from "./tabs.js";
+import { sleep } from "./timing.js";
 
 /** @typedef {{tab: number, frame: number, document: string, origin: string}} Sender */
 /** @type {Map<string, (params: any, sender: Sender) => unknown>} */
@@ -30,7 +31,7 @@ chrome.runtime.onMessage.addListener((message, { tab, frameId, origin }, respond
 });
 
 // The worker's timers are not throttled, as a background tab's are.
-onReport("sleep", (ms) => new Promise((resolve) => setTimeout(resolve, ms)));
+onReport("sleep", sleep);
 onReport("scriptsFetched", (since, { tab }) => scriptsFetched(tab, since));
 
 /** @param {number} tabId @param {number} frameId */

@@ -6,6 +6,7 @@ import { answer, emit, link } from "./host.js";
 import { noteCovered, startRecording, stopRecording, takeTraffic } from "./receipts.js";
 import { excludeFromShim } from "./shim.js";
 import { allowDownloads } from "./site-settings.js";
+import { within } from "./timing.js";
 import { describeUrl } from "./urls.js";
 
 // A frame that is stuck in a script must not hold up the task.
@@ -48,7 +49,7 @@ function tellFrames(tabId, name, params) {
     injectImmediately: true,
   });
   // Pages that extensions cannot enter have no shim either.
-  return Promise.race([told.catch(() => {}), new Promise((resolve) => setTimeout(resolve, ARMING_LIMIT_MS))]);
+  return within(ARMING_LIMIT_MS, told).catch(() => {});
 }
 
 /** @param {Wire.WatchTab} request */

@@ -19,5 +19,6 @@ import "./scripts.js";
 import "./shim.js";
 import "./site-settings.js";
 import "./tabs.js";
+import "./timing.js";
 import "./urls.js";
 import "./ways-in.js";

@@ -4,6 +4,7 @@ import { fenceLike, fencingAllBut } from "./fence.js";
 import { answer } from "./host.js";
 import { allowingPopups } from "./site-settings.js";
 import { describeTab, liveTab } from "./tabs.js";
+import { within } from "./timing.js";
 
 // While Pie waits for the page, the user's new tabs cannot load either.
 const ANSWER_LIMIT_MS = 2000;
@@ -27,10 +28,7 @@ async function openOne({ tab, frame }) {
     dealtWith.push(isIt ? fenceLike(opened.tabId, tab) : chrome.tabs.remove(opened.tabId).catch(() => {}));
   };
   const inFrame = (/** @type {() => unknown} */ func) =>
-    Promise.race([
-      chrome.scripting.executeScript({ target: { tabId: tab, frameIds: [frame] }, func }),
-      new Promise((resolve) => setTimeout(resolve, ANSWER_LIMIT_MS)),
-    ]);
+    within(ANSWER_LIMIT_MS, chrome.scripting.executeScript({ target: { tabId: tab, frameIds: [frame] }, func }));
   const openFenced = async () => {
     onCreatedNavigationTarget.addListener(onOpened);
     try {

@@ -1,5 +1,7 @@
 // Scripts that a tab is fetching. A page cannot see its own `import()` in flight, and the browser can.
 
+import { within } from "./timing.js";
+
 // Listening costs every tab a little, so it lasts only while tasks are acting.
 const IDLE_MS = 60_000;
 const LIMIT_MS = 10_000;
@@ -42,7 +44,6 @@ export function watchScripts() {
 export async function scriptsFetched(tab, since) {
   const waits = [...inFlight.values()].filter((script) => script.tab === tab && script.started >= since);
   if (!waits.length) return false;
-  const limit = new Promise((resolve) => setTimeout(resolve, LIMIT_MS));
-  await Promise.race([Promise.all(waits.map(({ ended }) => ended.promise)), limit]);
+  await within(LIMIT_MS, Promise.all(waits.map(({ ended }) => ended.promise)));
   return true;
 }

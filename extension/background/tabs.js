@@ -2,6 +2,7 @@
 
 import { PieError } from "../shared/peer.js";
 import { answer, emit } from "./host.js";
+import { sleep } from "./timing.js";
 import { describeUrl } from "./urls.js";
 
 const CLOSE_POLL_MS = 5;
@@ -72,7 +73,7 @@ answer("CloseTabs", async ({ tabs }) => {
       .catch(() => {});
   // A page with unsaved work asks its user first, and that is theirs to answer.
   for (let before = left, still = 0; left && still < CLOSE_PATIENCE_MS; before = left) {
-    await new Promise((resolve) => setTimeout(resolve, CLOSE_POLL_MS));
+    await sleep(CLOSE_POLL_MS);
     still = left === before ? still + CLOSE_POLL_MS : 0;
   }
   return (await open()).filter((tab) => tabs.includes(tab));

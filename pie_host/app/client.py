@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from pie_host.tools.context import User
 from pie_host.transport.peer import Peer
@@ -20,5 +20,5 @@ def starter_of(user: User) -> Client | None:
     return getattr(user, "starter", None)
 
 
-def is_program(client: Client | None) -> bool:
+def is_program(client: Client | None) -> TypeGuard[Client]:
     return client is not None and client.role != "panel"

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from pie_host.app.client import Client
+from pie_host.app.client import Client, is_program
 from pie_host.app.markdown import for_panel
 from pie_host.app.streaming import AnswerStream, WholeStream
 from pie_host.protocol.cards import Card, Decision
@@ -126,5 +126,5 @@ class Transcript:
         self._tell_starter(item)
 
     def _tell_starter(self, item: Item) -> None:
-        if self.starter and self.starter.role != "panel":
+        if is_program(self.starter):
             self.starter.peer.emit(ItemChanged(conversation=self.conversation.id, item=item))

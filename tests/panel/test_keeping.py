@@ -45,13 +45,17 @@ async def test_a_widget_that_is_drawn_again_keeps_the_focus_on_its_button(panel)
     await panel.page.evaluate("rows.remove()")
 
 
-async def test_an_unfinished_edit_outlasts_the_panel(panel, model):
+async def begin_an_edit_over_a_draft(panel, model):
     model.script("Paris.", "Rome.")
     await panel.send("France?")
     await panel.answer()
     await panel.input.fill("A draft")
     await panel.page.get_by_role("button", name="Edit and resend").click()
     await panel.input.fill("Italy?")
+
+
+async def test_an_unfinished_edit_outlasts_the_panel(panel, model):
+    await begin_an_edit_over_a_draft(panel, model)
     await panel.page.reload()
     await expect(panel.input).to_have_value("Italy?")
     await panel.input.press("Enter")
@@ -60,12 +64,7 @@ async def test_an_unfinished_edit_outlasts_the_panel(panel, model):
 
 
 async def test_a_draft_sent_while_an_edit_is_restored_does_not_replace_the_edited_message(panel, model):
-    model.script("Paris.", "Rome.")
-    await panel.send("France?")
-    await panel.answer()
-    await panel.input.fill("A draft")
-    await panel.page.get_by_role("button", name="Edit and resend").click()
-    await panel.input.fill("Italy?")
+    await begin_an_edit_over_a_draft(panel, model)
     host = await panel.desktop.host()
     host.suspend()
     try:

@@ -63,8 +63,11 @@ class Schedules(Feature):
     def __init__(self, host: "Host") -> None:
         super().__init__(host)
         self._stored = Records(host.database, "schedule", Schedule)
-        self._running: set[str] = set()
         self._by_conversation: dict[str, Schedule] = {}
+
+    @property
+    def _running(self) -> set[str]:
+        return {schedule.id for schedule in self._by_conversation.values()}
 
     async def connected(self, browser: Browser) -> None:
         # A browser that a program launched lasts only as long as that program's own task.
@@ -187,7 +190,6 @@ class Schedules(Feature):
         if success and success not in schedule.runs:  # The next result is compared with it, however many runs fail.
             schedule.runs[-1] = success
         self._put(schedule)
-        self._running.add(schedule.id)
         self._by_conversation[run.conversation] = schedule
         self.host.spawn(self._run(schedule, run, earlier))
 
@@ -197,7 +199,6 @@ class Schedules(Feature):
         except PieError as error:
             run.status, run.answer = "failed", str(error)
         finally:
-            self._running.discard(schedule.id)
             del self._by_conversation[run.conversation]
         run.changed = is_news(run, earlier)
         if latest := self._stored.get(schedule.id):

@@ -11,7 +11,7 @@ from pie_host.agent.gate import Gate, TaskOver
 from pie_host.agent.history import History
 from pie_host.agent.loop import run_loop
 from pie_host.agent.task import Task
-from pie_host.app.client import Client
+from pie_host.app.client import Client, is_program
 from pie_host.app.feature import Feature, handles
 from pie_host.app.transcript import Transcript
 from pie_host.browser.workspace import Workspace
@@ -94,7 +94,7 @@ class Tasks(Feature):
         self.transcripts[conversation.id] = transcript
         transcript.announce()
         running.job = self.host.spawn(self._run(request, running))
-        if starter and starter.role != "panel":
+        if is_program(starter):
             # A task goes on when the panel closes, but not when the program that wanted it is gone.
             watch = self.host.spawn(starter.peer.closed.wait())
             watch.add_done_callback(lambda _: running.stop())
